@@ -14,7 +14,7 @@ include(cmake/Lessons.cmake)
 
 # A new library, tool or test suite is a new folder with a CMakeLists.txt.
 file(GLOB parts CONFIGURE_DEPENDS
-  common/*/CMakeLists.txt tools/*/CMakeLists.txt tests/*/CMakeLists.txt)
+  common/*/CMakeLists.txt cpu_device/CMakeLists.txt tools/*/CMakeLists.txt tests/*/CMakeLists.txt)
 foreach(part IN LISTS parts)
   cmake_path(GET part PARENT_PATH folder)
   add_subdirectory("${folder}")

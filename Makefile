@@ -8,7 +8,7 @@
 #   make package    a copy that works anywhere, in build/cuda-ladder-*.tar.gz
 #   make starters   regenerate lessons/*/*.cu from the solutions
 #
-# docs/setup.md explains the variables below.
+# docs/learn/setup.md explains the variables below.
 
 BUILD ?= build
 LINT_BUILD ?= build-lint

@@ -32,7 +32,7 @@ string(REGEX REPLACE "\ncourse=[^\n]*" "\ncourse=\${lib}/../course\ninstalled=ye
 file(GENERATE OUTPUT "${PROJECT_BINARY_DIR}/installed/ladder.conf" CONTENT "${settings}")
 install(FILES "${PROJECT_BINARY_DIR}/installed/ladder.conf" DESTINATION ${home}/lib)
 
-install(DIRECTORY common docs DESTINATION ${home}/course)
+install(DIRECTORY common cpu_device docs DESTINATION ${home}/course)
 install(FILES LICENSE README.md DESTINATION ${home}/course OPTIONAL)
 if(LADDER_SOLUTIONS)
   # Starters are made from the solutions, so nobody's own work need leave this checkout.

@@ -2,7 +2,7 @@
 # name of the handle's type, which is the same in both.
 add_library(ladder_device_headers INTERFACE)
 target_include_directories(ladder_device_headers INTERFACE
-  "${PROJECT_SOURCE_DIR}/common/cpu_device/include")
+  "${PROJECT_SOURCE_DIR}/cpu_device/include")
 
 add_library(ladder_device_neutral OBJECT host_memory.cpp recorder.cpp upload_watch.cpp)
 set_target_properties(ladder_device_neutral PROPERTIES UNITY_BUILD ON)

@@ -1,5 +1,5 @@
 /// @file
-/// The CPU device's extra senses (common/cpu_device/inspect.hpp), callable on either device.
+/// The CPU device's extra senses (cpu_device/inspect.hpp), callable on either device.
 /// On a GPU these only run the work that they are given.
 #pragma once
 
@@ -7,7 +7,7 @@
 #include <optional>
 #include <string>
 
-#include "common/cpu_device/inspect.hpp"
+#include "cpu_device/inspect.hpp"
 
 namespace ladder::device {
 

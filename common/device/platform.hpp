@@ -7,7 +7,7 @@
 #include <functional>
 #include <string>
 
-#include "common/cpu_device/inspect.hpp"
+#include "cpu_device/inspect.hpp"
 
 namespace ladder::device {
 

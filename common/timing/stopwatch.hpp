@@ -1,6 +1,6 @@
 /// @file
 /// The time of one run. Both stopwatches stop only after a device-wide synchronise, so that work
-/// in a side stream cannot escape them. docs/timing.md explains the method.
+/// in a side stream cannot escape them. docs/learn/timing.md explains the method.
 #pragma once
 
 #include "common/device/execution.hpp"

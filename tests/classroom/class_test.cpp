@@ -3,8 +3,8 @@
 
 #include "tests/classroom/classroom.hpp"
 #include "tests/ladder/text_checks.hpp"
-#include "tools/ladder/classroom/intake/archive.hpp"
-#include "tools/ladder/classroom/store.hpp"
+#include "tools/classroom/intake/archive.hpp"
+#include "tools/classroom/store.hpp"
 
 namespace ladder::classroom {
 namespace {

@@ -1,8 +1,8 @@
 #include "tests/classroom/classroom.hpp"
 
 #include "tests/ladder/scripts.hpp"
-#include "tools/ladder/classroom/isolation/sandbox.hpp"
-#include "tools/ladder/classroom/reports/csv.hpp"
+#include "tools/classroom/isolation/sandbox.hpp"
+#include "tools/classroom/reports/csv.hpp"
 
 namespace ladder::classroom {
 

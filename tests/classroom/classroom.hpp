@@ -9,7 +9,7 @@
 
 #include "tests/ladder/text_checks.hpp"
 #include "tests/ladder/workspace.hpp"
-#include "tools/ladder/classroom/intake/answer.hpp"
+#include "tools/classroom/intake/answer.hpp"
 #include "tools/ladder/course/course.hpp"
 
 namespace ladder::classroom {

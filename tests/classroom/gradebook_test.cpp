@@ -1,4 +1,4 @@
-#include "tools/ladder/classroom/reports/gradebook.hpp"
+#include "tools/classroom/reports/gradebook.hpp"
 
 #include <doctest/doctest.h>
 

@@ -3,9 +3,9 @@
 
 #include "tests/classroom/classroom.hpp"
 #include "tests/ladder/text_checks.hpp"
-#include "tools/ladder/classroom/isolation/sandbox.hpp"
-#include "tools/ladder/handout/contents.hpp"
-#include "tools/ladder/handout/leaks.hpp"
+#include "tools/classroom/handout/contents.hpp"
+#include "tools/classroom/handout/leaks.hpp"
+#include "tools/classroom/isolation/sandbox.hpp"
 
 namespace ladder::classroom {
 namespace {
@@ -24,7 +24,7 @@ TEST_CASE("A handout of the whole course has every starter, and no answer") {
   }
   for (const char* path :
        {"solutions", "tests/mistakes", "tests/cpu_device", "common/baselines/gpu/answers",
-        "docs/instructors.md", "build", ".git"}) {
+        "docs/teach/instructors.md", "build", ".git"}) {
     CHECK_MESSAGE(!exists(handed_out.folder() / path), path);
   }
   room.check_refuses({"handout", "--out", "handout"}, "already in use");

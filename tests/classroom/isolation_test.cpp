@@ -8,10 +8,10 @@
 
 #include "tests/classroom/classroom.hpp"
 #include "tests/ladder/text_checks.hpp"
-#include "tools/ladder/classroom/isolation/gpu_turn.hpp"
-#include "tools/ladder/classroom/isolation/sandbox.hpp"
-#include "tools/ladder/classroom/policy.hpp"
-#include "tools/ladder/classroom/store.hpp"
+#include "tools/classroom/isolation/gpu_turn.hpp"
+#include "tools/classroom/isolation/sandbox.hpp"
+#include "tools/classroom/policy.hpp"
+#include "tools/classroom/store.hpp"
 #include "tools/toolchain/descriptor.hpp"
 
 namespace ladder::classroom {

@@ -1,10 +1,10 @@
-#include "tools/ladder/classroom/policy.hpp"
+#include "tools/classroom/policy.hpp"
 
 #include <doctest/doctest.h>
 
 #include "tests/classroom/classroom.hpp"
 #include "tests/ladder/text_checks.hpp"
-#include "tools/ladder/classroom/digest.hpp"
+#include "tools/classroom/digest.hpp"
 #include "tools/ladder/grading/scoring.hpp"
 
 namespace ladder::classroom {

@@ -1,9 +1,9 @@
 #include <doctest/doctest.h>
 
 #include "tests/ladder/text_checks.hpp"
-#include "tools/ladder/classroom/reports/csv.hpp"
-#include "tools/ladder/classroom/reports/exports.hpp"
-#include "tools/ladder/classroom/reports/pages.hpp"
+#include "tools/classroom/reports/csv.hpp"
+#include "tools/classroom/reports/exports.hpp"
+#include "tools/classroom/reports/pages.hpp"
 
 namespace ladder::classroom {
 namespace {

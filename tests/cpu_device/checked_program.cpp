@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include "common/cpu_device/profile_json.hpp"
 #include "common/report/text.hpp"
+#include "cpu_device/profile_json.hpp"
 #include "tools/toolchain/files.hpp"
 
 namespace ladder::cpu_device {

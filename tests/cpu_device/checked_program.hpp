@@ -8,8 +8,8 @@
 #include <string>
 #include <vector>
 
-#include "common/cpu_device/inspect.hpp"
 #include "common/report/records.hpp"
+#include "cpu_device/inspect.hpp"
 #include "tools/toolchain/process.hpp"
 #include "tools/toolchain/toolchain.hpp"
 

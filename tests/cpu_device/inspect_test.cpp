@@ -1,5 +1,5 @@
 // What a harness can ask of the CPU device.
-#include "common/cpu_device/inspect.hpp"
+#include "cpu_device/inspect.hpp"
 
 #include <cuda_runtime.h>
 #include <doctest/doctest.h>

@@ -1,13 +1,13 @@
 // The race checker against the definition: two accesses race if they overlap, conflict, and no
 // chain of synchronisations leads from one to the other.
-#include "common/cpu_device/runtime/execution/race_shadow.hpp"
+#include "cpu_device/runtime/execution/race_shadow.hpp"
 
 #include <doctest/doctest.h>
 
 #include <bitset>
 #include <random>
 
-#include "common/cpu_device/runtime/execution/lanes.hpp"
+#include "cpu_device/runtime/execution/lanes.hpp"
 
 namespace ladder::cpu_device {
 namespace {

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <random>
 
-#include "common/cpu_device/rewriter/diagnostics.hpp"
-#include "common/cpu_device/rewriter/passes.hpp"
-#include "common/cpu_device/rewriter/rewrite.hpp"
+#include "cpu_device/rewriter/diagnostics.hpp"
+#include "cpu_device/rewriter/passes.hpp"
+#include "cpu_device/rewriter/rewrite.hpp"
 #include "tools/toolchain/files.hpp"
 
 namespace ladder::cpu_device {

@@ -6,7 +6,7 @@
 #include <bitset>
 #include <random>
 
-#include "common/cpu_device/runtime/streams/pending_uses.hpp"
+#include "cpu_device/runtime/streams/pending_uses.hpp"
 
 namespace ladder::cpu_device {
 namespace {

@@ -24,7 +24,7 @@ as_installed=$(list_copy)
 expect_status "there is nothing to check outside a workspace" 2 ladder check 1 --device cpu
 ladder init "my work"
 cd "my work"
-expect_status "the pages' links lead somewhere" 0 test -f docs/start-here.md
+expect_status "the pages' links lead somewhere" 0 test -f docs/learn/start-here.md
 expect_status "a starter falls short" 1 ladder check 1 --device cpu --json report.json
 expect_status "because it is not started" 0 grep -q '"not-started"' report.json
 cp "$repository/solutions/01_vector_add/vector_add.cu" lessons/01_vector_add/

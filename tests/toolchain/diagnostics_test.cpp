@@ -2,7 +2,7 @@
 
 #include <doctest/doctest.h>
 
-#include "common/cpu_device/rewriter/diagnostics.hpp"
+#include "cpu_device/rewriter/diagnostics.hpp"
 #include "tools/toolchain/files.hpp"
 
 namespace ladder::toolchain {

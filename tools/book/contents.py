@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 FRONT_PAGE = Path("README.md")
-OPENING_CHAPTER = Path("docs/start-here.md")
+OPENING_CHAPTER = Path("docs/learn/start-here.md")
 
 # These lead the manual, and the rest of docs/ follows by name.
 MANUAL_ORDER = ["setup", "elsewhere", "commands", "troubleshooting", "cpu-device", "grading"]
@@ -32,7 +32,7 @@ def find(root: Path, *patterns: str) -> list[Path]:
 
 
 def manual_pages(root: Path) -> list[Path]:
-    leading = find(root, *(f"docs/{name}.md" for name in MANUAL_ORDER))
+    leading = find(root, *(f"docs/learn/{name}.md" for name in MANUAL_ORDER))
     elsewhere = {FRONT_PAGE, OPENING_CHAPTER, *leading}
     return leading + [page for page in find(root, "docs/**/*.md", "*.md") if page not in elsewhere]
 
@@ -57,5 +57,5 @@ def find_parts(root: Path) -> list[Part]:
 
 
 def reference_files(root: Path) -> list[Path]:
-    """The contracts, and the headers of common/ without the CPU device's insides."""
-    return find(root, "lessons/*/*.hpp", "common/*/*.hpp")
+    """The contracts, the headers of common/, and the CPU device's interface."""
+    return find(root, "lessons/*/*.hpp", "common/*/*.hpp", "cpu_device/*.hpp")

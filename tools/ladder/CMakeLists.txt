@@ -1,5 +1,5 @@
-# ladder_grading decides and prints nothing, ladder_commands presents, ladder_classroom serves
-# instructors, and main.cpp reads the command line.
+# ladder_grading decides and prints nothing, ladder_commands presents, and main.cpp reads the
+# command line.
 add_library(ladder_grading STATIC
   cluster/errand.cpp cluster/launcher.cpp
   course/course.cpp course/lesson.cpp course/progress.cpp
@@ -26,30 +26,6 @@ add_library(ladder_commands STATIC
   views/terminal.cpp views/timeline_view.cpp views/traffic_view.cpp views/warp_picture.cpp)
 target_link_libraries(ladder_commands PUBLIC ladder_grading ladder_rewriter)
 
-if(LibArchive_FOUND)
-  set(archive_source archive.cpp)
-else()
-  set(archive_source archive_off.cpp)
-  message(NOTICE "Grading zip files is off: libarchive was not found (package libarchive-dev)")
-endif()
-
-add_library(ladder_classroom STATIC
-  classroom/digest.cpp classroom/policy.cpp classroom/proctor.cpp classroom/result.cpp
-  classroom/store.cpp classroom/student.cpp
-  classroom/intake/${archive_source} classroom/intake/answer.cpp classroom/intake/download.cpp
-  classroom/intake/owners.cpp
-  classroom/isolation/cell.cpp classroom/isolation/gpu_turn.cpp classroom/isolation/mounts.cpp
-  classroom/isolation/sandbox.cpp classroom/isolation/watchdog.cpp
-  classroom/reports/csv.cpp classroom/reports/exports.cpp classroom/reports/gradebook.cpp
-  classroom/reports/html.cpp classroom/reports/pages.cpp
-  commands/class_reports.cpp commands/grade.cpp commands/handout.cpp commands/merge.cpp
-  handout/contents.cpp handout/gradescope.cpp handout/leaks.cpp handout/proof.cpp)
-target_link_libraries(ladder_classroom
-  PUBLIC ladder_commands
-  PRIVATE yaml-cpp::yaml-cpp $<TARGET_NAME_IF_EXISTS:LibArchive::LibArchive>)
-target_compile_definitions(ladder_classroom PUBLIC
-  LADDER_VERSION="${PROJECT_VERSION}" LADDER_HAVE_ARCHIVES=$<BOOL:${LibArchive_FOUND}>)
-
 add_executable(ladder-node cluster/ladder_node.cpp)
 target_link_libraries(ladder-node PRIVATE ladder_grading)
 add_dependencies(lesson_parts ladder-node)
@@ -57,5 +33,5 @@ add_dependencies(lesson_parts ladder-node)
 add_executable(ladder main.cpp)
 target_link_libraries(ladder PRIVATE ladder_classroom CLI11::CLI11)
 
-ladder_compile_quickly(ladder_grading ladder_commands ladder_classroom)
+ladder_compile_quickly(ladder_grading ladder_commands)
 target_compile_options(ladder PRIVATE -O0)

@@ -4,9 +4,9 @@
 #include <map>
 #include <optional>
 
-#include "common/cpu_device/rewriter/diagnostics.hpp"
-#include "common/cpu_device/rewriter/rewrite.hpp"
 #include "common/report/text.hpp"
+#include "cpu_device/rewriter/diagnostics.hpp"
+#include "cpu_device/rewriter/rewrite.hpp"
 #include "tools/toolchain/compile.hpp"
 #include "tools/toolchain/cpu_flags.hpp"
 #include "tools/toolchain/job.hpp"
@@ -18,7 +18,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-fs::path cpu_device_folder() { return course_folder() / "common" / "cpu_device"; }
+fs::path cpu_device_folder() { return course_folder() / "cpu_device"; }
 
 /// For a job that does not depend on the checked code being right.
 fs::path product_of(const Job& job) {

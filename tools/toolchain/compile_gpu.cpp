@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "common/cpu_device/rewriter/rewrite.hpp"
-#include "common/cpu_device/rewriter/tokens.hpp"
 #include "common/report/text.hpp"
+#include "cpu_device/rewriter/rewrite.hpp"
+#include "cpu_device/rewriter/tokens.hpp"
 #include "tools/toolchain/compile.hpp"
 #include "tools/toolchain/job.hpp"
 #include "tools/toolchain/settings.hpp"

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "common/cpu_device/rewriter/tokens.hpp"
+#include "cpu_device/rewriter/tokens.hpp"
 
 namespace ladder::toolchain {
 namespace {

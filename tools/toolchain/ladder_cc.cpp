@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "common/cpu_device/rewriter/rewrite.hpp"
+#include "cpu_device/rewriter/rewrite.hpp"
 #include "tools/toolchain/build_json.hpp"
 #include "tools/toolchain/files.hpp"
 #include "tools/toolchain/starter.hpp"

@@ -6,7 +6,7 @@
 #include <chrono>
 #include <future>
 
-#include "common/cpu_device/rewriter/source_text.hpp"
+#include "cpu_device/rewriter/source_text.hpp"
 #include "tools/toolchain/compile.hpp"
 #include "tools/toolchain/files.hpp"
 #include "tools/toolchain/link.hpp"

@@ -11,11 +11,11 @@
 #include <span>
 #include <string>
 
-#include "common/cpu_device/inspect.hpp"
 #include "common/device/activity.hpp"
 #include "common/problems/settings.hpp"
 #include "common/report/measurement.hpp"
 #include "common/verify/fault.hpp"
+#include "cpu_device/inspect.hpp"
 
 namespace ladder::harness {
 

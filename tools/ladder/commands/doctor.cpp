@@ -180,7 +180,8 @@ int doctor_command(const Options& options) {
   };
   const bool healthy =
       !device.empty() && std::none_of(diagnoses.begin(), diagnoses.end(), is_broken);
-  print(healthy ? "\nAll is well.\n" : "\nThe set-up needs mending; docs/setup.md has more.\n");
+  print(healthy ? "\nAll is well.\n"
+                : "\nThe set-up needs mending; docs/learn/setup.md has more.\n");
   if (!options.json.empty()) {
     make_report(device, {{"passed", healthy}, {"parts", Json::array(diagnoses, diagnosis_json)}})
         .save(options.json);

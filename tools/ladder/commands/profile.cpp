@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "common/cpu_device/profile_json.hpp"
 #include "common/report/serialize.hpp"
 #include "common/report/text.hpp"
+#include "cpu_device/profile_json.hpp"
 #include "tools/ladder/cluster/launcher.hpp"
 #include "tools/ladder/commands/preamble.hpp"
 #include "tools/ladder/commands/program.hpp"

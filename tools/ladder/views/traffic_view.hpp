@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "common/cpu_device/inspect.hpp"
 #include "common/report/finding.hpp"
+#include "cpu_device/inspect.hpp"
 
 namespace ladder {
 

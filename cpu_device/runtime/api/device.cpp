@@ -1,0 +1,178 @@
+// The device's description, and the calls that act on it as a whole.
+#include <cstring>
+
+#include "cpu_device/runtime/api/call.hpp"
+#include "cpu_device/runtime/api/handles.hpp"
+#include "cpu_device/runtime/limits.hpp"
+#include "cpu_device/runtime/memory/memory_map.hpp"
+#include "cpu_device/runtime/reporting/findings.hpp"
+#include "cpu_device/runtime/streams/queue.hpp"
+
+namespace ladder::cpu_device {
+namespace {
+
+cudaDeviceProp describe_device() {
+  cudaDeviceProp device{};
+  std::strcpy(device.name, "CPU device");
+  device.major = 7;
+  device.minor = 5;
+  device.clockRate = 1'000'000;
+  device.multiProcessorCount = limits::multiprocessors;
+  device.singleToDoublePrecisionPerfRatio = 2;
+
+  device.warpSize = limits::warp_lanes;
+  device.maxThreadsPerBlock = limits::block_threads;
+  std::memcpy(device.maxThreadsDim, limits::block_extent, sizeof device.maxThreadsDim);
+  std::memcpy(device.maxGridSize, limits::grid_extent, sizeof device.maxGridSize);
+  device.maxThreadsPerMultiProcessor = limits::multiprocessor_threads;
+  device.maxBlocksPerMultiProcessor = limits::multiprocessor_blocks;
+  device.regsPerBlock = device.regsPerMultiprocessor = 65536;
+
+  device.sharedMemPerBlock = limits::default_shared_bytes;
+  device.sharedMemPerBlockOptin = limits::opt_in_shared_bytes;
+  device.sharedMemPerMultiprocessor = limits::multiprocessor_shared_bytes;
+  device.reservedSharedMemPerBlock = limits::reserved_shared_bytes;
+
+  device.totalGlobalMem = limits::memory_bytes;
+  device.totalConstMem = size_t{64} << 10;
+  device.l2CacheSize = 1 << 20;
+  device.memPitch = INT32_MAX;
+  device.textureAlignment = 512;
+  device.memoryBusWidth = 128;
+  const double bytes_per_cycle = 2 * device.memoryBusWidth / 8.0;
+  device.memoryClockRate =
+      static_cast<int>(speeds::memory_bytes_per_second / bytes_per_cycle / 1e3);
+
+  device.asyncEngineCount = 2;
+  device.deviceOverlap = device.concurrentKernels = device.canMapHostMemory = 1;
+  device.unifiedAddressing = device.managedMemory = device.concurrentManagedAccess = 1;
+  device.memoryPoolsSupported = 1;
+  return device;
+}
+
+size_t attribute_of(cudaDeviceAttr attribute) {
+  const cudaDeviceProp device = describe_device();
+  const std::pair<cudaDeviceAttr, size_t> values[] = {
+      {cudaDevAttrMaxThreadsPerBlock, device.maxThreadsPerBlock},
+      {cudaDevAttrMaxBlockDimX, device.maxThreadsDim[0]},
+      {cudaDevAttrMaxBlockDimY, device.maxThreadsDim[1]},
+      {cudaDevAttrMaxBlockDimZ, device.maxThreadsDim[2]},
+      {cudaDevAttrMaxGridDimX, device.maxGridSize[0]},
+      {cudaDevAttrMaxGridDimY, device.maxGridSize[1]},
+      {cudaDevAttrMaxGridDimZ, device.maxGridSize[2]},
+      {cudaDevAttrMaxSharedMemoryPerBlock, device.sharedMemPerBlock},
+      {cudaDevAttrTotalConstantMemory, device.totalConstMem},
+      {cudaDevAttrWarpSize, device.warpSize},
+      {cudaDevAttrMaxPitch, device.memPitch},
+      {cudaDevAttrMaxRegistersPerBlock, device.regsPerBlock},
+      {cudaDevAttrClockRate, device.clockRate},
+      {cudaDevAttrGpuOverlap, device.deviceOverlap},
+      {cudaDevAttrMultiProcessorCount, device.multiProcessorCount},
+      {cudaDevAttrIntegrated, device.integrated},
+      {cudaDevAttrCanMapHostMemory, device.canMapHostMemory},
+      {cudaDevAttrComputeMode, device.computeMode},
+      {cudaDevAttrConcurrentKernels, device.concurrentKernels},
+      {cudaDevAttrMemoryClockRate, device.memoryClockRate},
+      {cudaDevAttrGlobalMemoryBusWidth, device.memoryBusWidth},
+      {cudaDevAttrL2CacheSize, device.l2CacheSize},
+      {cudaDevAttrMaxThreadsPerMultiProcessor, device.maxThreadsPerMultiProcessor},
+      {cudaDevAttrAsyncEngineCount, device.asyncEngineCount},
+      {cudaDevAttrUnifiedAddressing, device.unifiedAddressing},
+      {cudaDevAttrComputeCapabilityMajor, device.major},
+      {cudaDevAttrComputeCapabilityMinor, device.minor},
+      {cudaDevAttrMaxSharedMemoryPerMultiprocessor, device.sharedMemPerMultiprocessor},
+      {cudaDevAttrMaxRegistersPerMultiprocessor, device.regsPerMultiprocessor},
+      {cudaDevAttrManagedMemory, device.managedMemory},
+      {cudaDevAttrSingleToDoublePrecisionPerfRatio, device.singleToDoublePrecisionPerfRatio},
+      {cudaDevAttrPageableMemoryAccess, device.pageableMemoryAccess},
+      {cudaDevAttrConcurrentManagedAccess, device.concurrentManagedAccess},
+      {cudaDevAttrCooperativeLaunch, device.cooperativeLaunch},
+      {cudaDevAttrMaxSharedMemoryPerBlockOptin, device.sharedMemPerBlockOptin},
+      {cudaDevAttrMaxBlocksPerMultiprocessor, device.maxBlocksPerMultiProcessor},
+      {cudaDevAttrReservedSharedMemoryPerBlock, device.reservedSharedMemPerBlock},
+      {cudaDevAttrMemoryPoolsSupported, device.memoryPoolsSupported},
+  };
+  for (const auto& [known, value] : values) {
+    if (known == attribute) return value;
+  }
+  refuse_feature("device attribute " + std::to_string(attribute));
+}
+
+void require_device(int device) {
+  require(device == 0, "there is one device, and its number is 0.", cudaErrorInvalidDevice);
+}
+
+}  // namespace
+
+extern "C" {
+
+cudaError_t cudaGetDeviceCount(int* count) {
+  return api_call(__func__, [&] { result_at(count) = 1; });
+}
+
+cudaError_t cudaGetDevice(int* device) {
+  return api_call(__func__, [&] { result_at(device) = 0; });
+}
+
+cudaError_t cudaChooseDevice(int* device, const cudaDeviceProp* /*wanted*/) {
+  return cudaGetDevice(device);
+}
+
+cudaError_t cudaSetDevice(int device) {
+  return api_call(__func__, [&] { require_device(device); });
+}
+
+cudaError_t cudaGetDeviceProperties(cudaDeviceProp* properties, int device) {
+  return api_call(__func__, [&] {
+    require_device(device);
+    result_at(properties) = describe_device();
+  });
+}
+
+cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attribute, int device) {
+  return api_call(__func__, [&] {
+    require_device(device);
+    result_at(value) = static_cast<int>(attribute_of(attribute));
+  });
+}
+
+cudaError_t cudaDriverGetVersion(int* version) {
+  return api_call(__func__, [&] { result_at(version) = CUDART_VERSION; });
+}
+
+cudaError_t cudaRuntimeGetVersion(int* version) { return cudaDriverGetVersion(version); }
+
+cudaError_t cudaDeviceSynchronize() {
+  return api_call(__func__, [] {
+    queue().host_waits_for_device();
+    require_working_device();
+  });
+}
+
+cudaError_t cudaDeviceReset() {
+  return api_call(__func__, [] {
+    queue().host_waits_for_device();
+    const CallStack reset_at = CallStack::capture();
+    for (Buffer* buffer : memory_map().live_buffers()) {
+      if (buffer->variable) continue;
+      buffer->freed_at = reset_at;
+      memory_map().release(*buffer);
+    }
+    lasting<Resources>().live.clear();
+    set_device_fault(cudaSuccess);
+  });
+}
+
+// These tune a GPU, and change no result.
+cudaError_t cudaSetDeviceFlags(unsigned /*flags*/) { return cudaSuccess; }
+cudaError_t cudaDeviceSetLimit(cudaLimit /*limit*/, size_t /*bytes*/) { return cudaSuccess; }
+cudaError_t cudaDeviceSetCacheConfig(cudaFuncCache /*preference*/) { return cudaSuccess; }
+cudaError_t cudaDeviceSetSharedMemConfig(cudaSharedMemConfig /*bank_size*/) { return cudaSuccess; }
+cudaError_t cudaFuncSetCacheConfig(const void* /*kernel*/, cudaFuncCache /*preference*/) {
+  return cudaSuccess;
+}
+cudaError_t cudaProfilerStart() { return cudaSuccess; }
+cudaError_t cudaProfilerStop() { return cudaSuccess; }
+}
+
+}  // namespace ladder::cpu_device

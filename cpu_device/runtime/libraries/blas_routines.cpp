@@ -1,0 +1,338 @@
+// cuBLAS's arithmetic: checked like a kernel, and computed by OpenBLAS.
+#include <cblas.h>
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <list>
+#include <type_traits>
+
+#include "cpu_device/runtime/api/operands.hpp"
+#include "cpu_device/runtime/libraries/blas_handle.hpp"
+#include "cpu_device/runtime/reporting/findings.hpp"
+
+namespace ladder::cpu_device {
+namespace {
+
+/// One call, which gathers its operands and keeps them accessible until it has been queued.
+template <typename Real>
+class Routine {
+ public:
+  Routine(const char* name, cublasHandle_t handle)
+      : handle_(Handles<BlasHandle>::get(handle)),
+        stream_(queue().stream_of(handle_.stream)),
+        submission_{Job::kernel, name, 0, {}} {}
+
+  /// Alpha or beta.
+  Real scalar(const Real* pointer, const char* role) {
+    add({to_address(pointer), sizeof(Real)}, role, scalar_side(), {.read = true});
+    return *pointer;
+  }
+
+  struct Mode {
+    bool read = false;
+    bool written = false;
+  };
+
+  void matrix(const Real* start, int rows, int cols, int stride, const char* role, Mode mode) {
+    add({to_address(start), rows * sizeof(Real), static_cast<size_t>(cols), stride * sizeof(Real)},
+        role, Side::device, mode);
+  }
+
+  void vector(const Real* start, int count, int step, const char* role, Mode mode) {
+    require(step != 0, "an increment is 0.");
+    const bool dense = std::abs(step) == 1;
+    matrix(start, dense ? count : 1, dense ? 1 : count, std::abs(step), role, mode);
+  }
+
+  /// A result that goes to the host makes it wait.
+  template <typename Result>
+  void scalar_result(Result* pointer) {
+    add({to_address(pointer), sizeof(Result)}, "the result", scalar_side(), {.written = true});
+    blocks_ = scalar_side() == Side::host;
+  }
+
+  /// For a product, whose output is the last operand so far. Blocks of one matrix may interleave.
+  void check_output_is_apart() const {
+    const BufferUse& output = submission_.uses.back();
+    for (const BufferUse& input : submission_.uses) {
+      if (input.access != Access::read || input.buffer != output.buffer) continue;
+      const std::optional<Address> shared = input.ranges.first_overlap(output.ranges);
+      if (!shared) continue;
+      return report(Kind::race, here(),
+                    fmt::format("{} writes {} as part of its result, and reads it as an input.\n"
+                                "A product cannot be made in place: some threads store while "
+                                "others still read. Which other buffer can take the result?",
+                                submission_.name, output.buffer->element(*shared)));
+    }
+  }
+
+  void submit(double flops) {
+    for (const Operand& output : outputs_) output.set_written();
+    submission_.seconds += flops / speeds::flops_per_second;
+    queue().submit(stream_, std::move(submission_));
+    if (blocks_) queue().host_waits_for(stream_);
+  }
+
+ private:
+  Side scalar_side() const {
+    return handle_.pointer_mode == CUBLAS_POINTER_MODE_HOST ? Side::host : Side::device;
+  }
+
+  void add(const Rows& rows, const char* role, Side side, Mode mode) {
+    if (rows.bytes() == 0) return;
+    const Operand operand = resolve(rows, side, role);
+    unguarded_.emplace_back(operand.buffer, rows.hull());
+    if (side == Side::host) return;
+    if (mode.read) check_written(operand, submission_.name, role);
+    if (mode.written) outputs_.push_back(operand);
+    operand.add_to(submission_, mode.written ? Access::write : Access::read);
+    submission_.seconds += static_cast<double>(rows.bytes()) / speeds::memory_bytes_per_second;
+  }
+
+  BlasHandle handle_;
+  StreamId stream_;
+  Submission submission_;
+  std::vector<Operand> outputs_;
+  std::list<Unguarded> unguarded_;
+  bool blocks_ = false;
+};
+
+/// Picks OpenBLAS's function for this precision.
+template <typename Real, typename Single, typename Double>
+auto in_precision(Single for_float, Double for_double) {
+  if constexpr (std::is_same_v<Real, float>) {
+    return for_float;
+  } else {
+    return for_double;
+  }
+}
+
+CBLAS_TRANSPOSE transposition(cublasOperation_t operation) {
+  return operation == CUBLAS_OP_N ? CblasNoTrans : CblasTrans;
+}
+
+void require_stride(const char* parameter, int stride, const char* matrix, int rows) {
+  if (stride >= std::max(rows, 1)) return;
+  throw Failure{cudaErrorInvalidValue,
+                fmt::format("{} is {}, and as cuBLAS sees {} it has {} rows.\nIts matrices are "
+                            "column-major: a leading dimension is the distance from one column to "
+                            "the next. Which is that for row-major data?",
+                            parameter, stride, matrix, rows)};
+}
+
+template <typename Real>
+void gemm(Routine<Real> call, cublasOperation_t a_operation, cublasOperation_t b_operation, int m,
+          int n, int k, const Real* alpha_pointer, const Real* a, int lda, const Real* b, int ldb,
+          const Real* beta_pointer, Real* c, int ldc) {
+  require(m >= 0 && n >= 0 && k >= 0, "m, n or k is negative.");
+  const auto [a_rows, a_cols] = a_operation == CUBLAS_OP_N ? std::pair(m, k) : std::pair(k, m);
+  const auto [b_rows, b_cols] = b_operation == CUBLAS_OP_N ? std::pair(k, n) : std::pair(n, k);
+  require_stride("lda", lda, "its first matrix", a_rows);
+  require_stride("ldb", ldb, "its second matrix", b_rows);
+  require_stride("ldc", ldc, "the result", m);
+  if (m == 0 || n == 0) return;
+  const Real alpha = call.scalar(alpha_pointer, "alpha");
+  const Real beta = call.scalar(beta_pointer, "beta");
+  call.matrix(a, a_rows, a_cols, lda, "its first matrix", {.read = alpha != 0});
+  call.matrix(b, b_rows, b_cols, ldb, "its second matrix", {.read = alpha != 0});
+  call.matrix(c, m, n, ldc, "the result", {.read = beta != 0, .written = true});
+  if (alpha != 0) call.check_output_is_apart();
+  in_precision<Real>(cblas_sgemm, cblas_dgemm)(CblasColMajor, transposition(a_operation),
+                                               transposition(b_operation), m, n, k, alpha, a, lda,
+                                               b, ldb, beta, c, ldc);
+  call.submit(2.0 * m * n * k);
+}
+
+template <typename Real>
+void gemv(Routine<Real> call, cublasOperation_t operation, int m, int n, const Real* alpha_pointer,
+          const Real* a, int lda, const Real* x, int x_step, const Real* beta_pointer, Real* y,
+          int y_step) {
+  require(m >= 0 && n >= 0, "m or n is negative.");
+  require_stride("lda", lda, "the matrix", m);
+  if (m == 0 || n == 0) return;
+  const auto [x_count, y_count] = operation == CUBLAS_OP_N ? std::pair(n, m) : std::pair(m, n);
+  const Real alpha = call.scalar(alpha_pointer, "alpha");
+  const Real beta = call.scalar(beta_pointer, "beta");
+  call.matrix(a, m, n, lda, "the matrix", {.read = alpha != 0});
+  call.vector(x, x_count, x_step, "x", {.read = alpha != 0});
+  call.vector(y, y_count, y_step, "y", {.read = beta != 0, .written = true});
+  if (alpha != 0) call.check_output_is_apart();
+  // Some versions of OpenBLAS multiply by a beta of 0, which keeps a NaN.
+  for (std::int64_t i = 0; beta == 0 && i < y_count; ++i) y[i * std::abs(y_step)] = 0;
+  in_precision<Real>(cblas_sgemv, cblas_dgemv)(CblasColMajor, transposition(operation), m, n, alpha,
+                                               a, lda, x, x_step, beta, y, y_step);
+  call.submit(2.0 * m * n);
+}
+
+template <typename Real>
+void axpy(Routine<Real> call, int count, const Real* alpha_pointer, const Real* x, int x_step,
+          Real* y, int y_step) {
+  if (count <= 0) return;
+  const Real alpha = call.scalar(alpha_pointer, "alpha");
+  call.vector(x, count, x_step, "x", {.read = true});
+  call.vector(y, count, y_step, "y", {.read = true, .written = true});
+  in_precision<Real>(cblas_saxpy, cblas_daxpy)(count, alpha, x, x_step, y, y_step);
+  call.submit(2.0 * count);
+}
+
+template <typename Real>
+void scal(Routine<Real> call, int count, const Real* alpha_pointer, Real* x, int step) {
+  if (count <= 0 || step <= 0) return;
+  const Real alpha = call.scalar(alpha_pointer, "alpha");
+  call.vector(x, count, step, "x", {.read = true, .written = true});
+  in_precision<Real>(cblas_sscal, cblas_dscal)(count, alpha, x, step);
+  call.submit(count);
+}
+
+template <typename Real>
+void dot(Routine<Real> call, int count, const Real* x, int x_step, const Real* y, int y_step,
+         Real* result) {
+  call.vector(x, std::max(count, 0), x_step, "x", {.read = true});
+  call.vector(y, std::max(count, 0), y_step, "y", {.read = true});
+  call.scalar_result(result);
+  *result = in_precision<Real>(cblas_sdot, cblas_ddot)(count, x, x_step, y, y_step);
+  call.submit(2.0 * count);
+}
+
+/// For the routines that make one number of a vector.
+template <typename Real, typename Result, typename Compute>
+void summarize(Routine<Real>& call, int count, const Real* x, int step, Result* result,
+               Compute compute) {
+  const bool is_empty = count <= 0 || step <= 0;
+  if (!is_empty) call.vector(x, count, step, "x", {.read = true});
+  call.scalar_result(result);
+  *result = is_empty ? 0 : compute(count, x, step);
+  call.submit(is_empty ? 0 : 2.0 * count);
+}
+
+template <typename Real>
+void nrm2(Routine<Real> call, int count, const Real* x, int step, Real* result) {
+  summarize(call, count, x, step, result, in_precision<Real>(cblas_snrm2, cblas_dnrm2));
+}
+
+template <typename Real>
+void asum(Routine<Real> call, int count, const Real* x, int step, Real* result) {
+  summarize(call, count, x, step, result, in_precision<Real>(cblas_sasum, cblas_dasum));
+}
+
+/// cuBLAS counts from 1, as Fortran does.
+template <typename Real>
+void amax(Routine<Real> call, int count, const Real* x, int step, int* result) {
+  summarize(call, count, x, step, result, [](auto... vector) {
+    return static_cast<int>(in_precision<Real>(cblas_isamax, cblas_idamax)(vector...)) + 1;
+  });
+}
+
+template <typename Real>
+void copy(Routine<Real> call, int count, const Real* x, int x_step, Real* y, int y_step) {
+  if (count <= 0) return;
+  call.vector(x, count, x_step, "x", {.read = true});
+  call.vector(y, count, y_step, "y", {.written = true});
+  in_precision<Real>(cblas_scopy, cblas_dcopy)(count, x, x_step, y, y_step);
+  call.submit(0);
+}
+
+/// One of geam's two matrices, with its factor. With a factor of 0 it need not exist.
+template <typename Real>
+struct Term {
+  cublasOperation_t operation;
+  Real factor;
+  const Real* matrix;
+  int stride;
+
+  void add_to(Routine<Real>& call, int m, int n, const char* parameter, const char* role) const {
+    const auto [rows, cols] = operation == CUBLAS_OP_N ? std::pair(m, n) : std::pair(n, m);
+    require_stride(parameter, stride, role, rows);
+    if (factor != 0) call.matrix(matrix, rows, cols, stride, role, {.read = true});
+  }
+
+  Real at(std::int64_t row, std::int64_t col) const {
+    if (operation != CUBLAS_OP_N) std::swap(row, col);
+    return factor == 0 ? 0 : factor * matrix[col * stride + row];
+  }
+};
+
+template <typename Real>
+void geam(Routine<Real> call, cublasOperation_t a_operation, cublasOperation_t b_operation, int m,
+          int n, const Real* alpha, const Real* a, int lda, const Real* beta, const Real* b,
+          int ldb, Real* c, int ldc) {
+  require(m >= 0 && n >= 0, "m or n is negative.");
+  require_stride("ldc", ldc, "the result", m);
+  const Term<Real> first{a_operation, call.scalar(alpha, "alpha"), a, lda};
+  const Term<Real> second{b_operation, call.scalar(beta, "beta"), b, ldb};
+  for (const Term<Real>& term : {first, second}) {
+    require(term.matrix != c || (term.operation == CUBLAS_OP_N && term.stride == ldc),
+            "it cannot transpose a matrix in place, or change its leading dimension.");
+  }
+  first.add_to(call, m, n, "lda", "its first matrix");
+  second.add_to(call, m, n, "ldb", "its second matrix");
+  call.matrix(c, m, n, ldc, "the result", {.written = true});
+  for (std::int64_t col = 0; col < n; ++col) {
+    for (int row = 0; row < m; ++row) c[col * ldc + row] = first.at(row, col) + second.at(row, col);
+  }
+  call.submit(3.0 * m * n);
+}
+
+}  // namespace
+
+#define LADDER_RUN_ROUTINE(letters, Real, routine, ...)    \
+  constexpr const char* name = "cublas" #letters #routine; \
+  return blas_call(name, [&] { routine(Routine<Real>(name, handle), __VA_ARGS__); })
+
+#define LADDER_DEFINE_ROUTINES(letter, index_letters, Real)                                        \
+  cublasStatus_t cublas##letter##gemm_v2(cublasHandle_t handle, cublasOperation_t a_operation,     \
+                                         cublasOperation_t b_operation, int m, int n, int k,       \
+                                         const Real* alpha, const Real* a, int lda, const Real* b, \
+                                         int ldb, const Real* beta, Real* c, int ldc) {            \
+    LADDER_RUN_ROUTINE(letter, Real, gemm, a_operation, b_operation, m, n, k, alpha, a, lda, b,    \
+                       ldb, beta, c, ldc);                                                         \
+  }                                                                                                \
+  cublasStatus_t cublas##letter##gemv_v2(                                                          \
+      cublasHandle_t handle, cublasOperation_t operation, int m, int n, const Real* alpha,         \
+      const Real* a, int lda, const Real* x, int x_step, const Real* beta, Real* y, int y_step) {  \
+    LADDER_RUN_ROUTINE(letter, Real, gemv, operation, m, n, alpha, a, lda, x, x_step, beta, y,     \
+                       y_step);                                                                    \
+  }                                                                                                \
+  cublasStatus_t cublas##letter##axpy_v2(cublasHandle_t handle, int count, const Real* alpha,      \
+                                         const Real* x, int x_step, Real* y, int y_step) {         \
+    LADDER_RUN_ROUTINE(letter, Real, axpy, count, alpha, x, x_step, y, y_step);                    \
+  }                                                                                                \
+  cublasStatus_t cublas##letter##scal_v2(cublasHandle_t handle, int count, const Real* alpha,      \
+                                         Real* x, int step) {                                      \
+    LADDER_RUN_ROUTINE(letter, Real, scal, count, alpha, x, step);                                 \
+  }                                                                                                \
+  cublasStatus_t cublas##letter##dot_v2(cublasHandle_t handle, int count, const Real* x,           \
+                                        int x_step, const Real* y, int y_step, Real* result) {     \
+    LADDER_RUN_ROUTINE(letter, Real, dot, count, x, x_step, y, y_step, result);                    \
+  }                                                                                                \
+  cublasStatus_t cublas##letter##nrm2_v2(cublasHandle_t handle, int count, const Real* x,          \
+                                         int step, Real* result) {                                 \
+    LADDER_RUN_ROUTINE(letter, Real, nrm2, count, x, step, result);                                \
+  }                                                                                                \
+  cublasStatus_t cublas##letter##asum_v2(cublasHandle_t handle, int count, const Real* x,          \
+                                         int step, Real* result) {                                 \
+    LADDER_RUN_ROUTINE(letter, Real, asum, count, x, step, result);                                \
+  }                                                                                                \
+  cublasStatus_t cublas##index_letters##amax_v2(cublasHandle_t handle, int count, const Real* x,   \
+                                                int step, int* result) {                           \
+    LADDER_RUN_ROUTINE(index_letters, Real, amax, count, x, step, result);                         \
+  }                                                                                                \
+  cublasStatus_t cublas##letter##copy_v2(cublasHandle_t handle, int count, const Real* x,          \
+                                         int x_step, Real* y, int y_step) {                        \
+    LADDER_RUN_ROUTINE(letter, Real, copy, count, x, x_step, y, y_step);                           \
+  }                                                                                                \
+  cublasStatus_t cublas##letter##geam(cublasHandle_t handle, cublasOperation_t a_operation,        \
+                                      cublasOperation_t b_operation, int m, int n,                 \
+                                      const Real* alpha, const Real* a, int lda, const Real* beta, \
+                                      const Real* b, int ldb, Real* c, int ldc) {                  \
+    LADDER_RUN_ROUTINE(letter, Real, geam, a_operation, b_operation, m, n, alpha, a, lda, beta, b, \
+                       ldb, c, ldc);                                                               \
+  }
+
+extern "C" {
+LADDER_DEFINE_ROUTINES(S, Is, float)
+LADDER_DEFINE_ROUTINES(D, Id, double)
+}
+
+}  // namespace ladder::cpu_device

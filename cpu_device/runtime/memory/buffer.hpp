@@ -1,0 +1,69 @@
+/// @file
+/// One allocation or variable, and all that the checks know about it.
+#pragma once
+
+#include <string>
+
+#include "cpu_device/runtime/execution/race_shadow.hpp"
+#include "cpu_device/runtime/memory/byte_ranges.hpp"
+#include "cpu_device/runtime/memory/written_bytes.hpp"
+#include "cpu_device/runtime/reporting/places.hpp"
+#include "cpu_device/runtime/streams/pending_uses.hpp"
+
+namespace ladder::cpu_device {
+
+enum class Space { device, managed, pinned, registered, shared, constant };
+
+/// How findings speak of a buffer.
+struct Naming {
+  std::string name;       ///< Empty if none is known.
+  int element_bytes = 0;  ///< 0 if unknown.
+  int row_elements = 0;   ///< For an array of arrays.
+  bool array = true;
+  Address origin = 0;    ///< Of element 0, if that is not the buffer's start.
+  bool settled = false;  ///< If not, a kernel's argument gives a better name.
+};
+
+struct Buffer {
+  Address start = 0;
+  /// `bytes` once the running kernel has touched the buffer, and otherwise 0, so that one
+  /// comparison checks both the bounds and that the buffer is ready.
+  size_t open_bytes = 0;
+  Space space = Space::device;
+  WrittenBytes written;
+  RaceShadow shadow;
+
+  size_t bytes = 0;
+  bool variable = false;       ///< Declared, not allocated.
+  bool address_given = false;  ///< By `cudaGetSymbolAddress`.
+  bool freed = false;
+  bool raced = false;                ///< In the running kernel.
+  bool poisoned_by_harness = false;  ///< Its unwritten bytes hold values that must be kept.
+  bool written_by_host = false;  ///< By a copy, a memset or a library, which leave no padding out.
+  bool got_unset_upload = false;
+  PendingUses pending;
+  Naming naming;
+  CallStack allocated_at;
+  CallStack freed_at;
+
+  ByteRange range() const { return {start, start + bytes}; }
+  bool is_on_host() const { return space == Space::pinned || space == Space::registered; }
+  bool host_may_touch() const { return is_on_host() || space == Space::managed; }
+
+  /// Whether its pages are inaccessible between kernels and copies.
+  bool is_guarded() const { return space == Space::device && !variable; }
+
+  /// The variable that points to it or owns it; empty if none is known.
+  std::string name() const;
+
+  /// "'a_tile'", or "the buffer from gemm.cu:19".
+  std::string label() const;
+
+  /// "a_tile[1][0]". The address may lie outside the buffer.
+  std::string element(Address address) const;
+
+  /// "1,000 elements", or "4,000 bytes".
+  std::string extent() const;
+};
+
+}  // namespace ladder::cpu_device

@@ -1,0 +1,86 @@
+/// @file
+/// Where every copy, kernel and library call is checked against the others, and given its time.
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#include <array>
+#include <string>
+#include <vector>
+
+#include "cpu_device/inspect.hpp"
+#include "cpu_device/runtime/memory/buffer.hpp"
+
+namespace ladder::cpu_device {
+
+/// Rough figures for the modelled timeline. They show the shape of a schedule, not a GPU's speed.
+namespace speeds {
+constexpr double call_seconds = 1e-6;
+constexpr double latency_seconds = 2e-6;
+constexpr double pinned_bytes_per_second = 25e9;
+constexpr double pageable_bytes_per_second = 8e9;
+constexpr double memory_bytes_per_second = 100e9;
+constexpr double flops_per_second = 1e12;
+constexpr double basic_blocks_per_second = 100e9;
+}  // namespace speeds
+
+enum class Job { upload, download, kernel, device_copy, bookkeeping };
+
+struct BufferUse {
+  Buffer* buffer;
+  Access access;
+  ByteRanges ranges;
+};
+
+struct Submission {
+  Job job;
+  std::string name;
+  double seconds = 0;
+  std::vector<BufferUse> uses;
+};
+
+class Queue {
+ public:
+  StreamOrder& order() { return order_; }
+
+  /// Throws a `Failure` if the handle is no stream, or no longer one.
+  StreamId stream_of(cudaStream_t handle);
+  static cudaStream_t handle_of(StreamId stream);
+
+  /// Queues work that has in fact just been done, and reports any hazard.
+  Ticket submit(StreamId stream, Submission submission);
+
+  void host_waits(const Mark& mark);
+  void host_waits_for(StreamId stream) { host_waits(order_.mark(stream)); }
+  void host_waits_for_device() { host_waits(order_.mark_of_all_streams()); }
+
+  /// Reports a hazard if `who`, on the host, makes this access now. Returns whether it did.
+  bool check_host_access(const Buffer& buffer, Access access, ByteRange range,
+                         const std::string& who);
+
+  /// Until this is cleared, the host's accesses are those of a callback in that stream.
+  void set_callback_stream(std::optional<StreamId> stream) { callback_stream_ = stream; }
+
+  /// For the end of the program.
+  void report_running_kernel() const;
+
+  bool has_copies_in_flight() const;
+  bool has_kernels_in_flight() const;
+  std::int64_t kernels_queued() const { return kernels_queued_; }
+
+ private:
+  void schedule(Ticket ticket, const Submission& submission);
+
+  StreamOrder order_;
+  std::optional<StreamId> callback_stream_;
+  std::map<StreamId, Ticket> last_copies_;
+  std::map<StreamId, Ticket> last_kernels_;
+  CallStack last_kernel_queued_at_;
+  std::int64_t kernels_queued_ = 0;
+  double host_seconds_ = 0;
+  std::array<double, 3> engine_free_seconds_{};
+};
+
+Queue& queue();
+
+}  // namespace ladder::cpu_device

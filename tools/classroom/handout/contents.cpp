@@ -1,0 +1,138 @@
+#include "tools/classroom/handout/contents.hpp"
+
+#include <fmt/core.h>
+
+#include <set>
+#include <string>
+
+#include "tools/toolchain/files.hpp"
+#include "tools/toolchain/toolchain.hpp"
+
+namespace ladder::handout {
+namespace {
+
+namespace fs = std::filesystem;
+using Names = std::set<std::string>;
+
+/// A file or folder of the course, and the extensions that are wanted from it.
+struct Part {
+  fs::path path;
+  Names extensions{};
+};
+
+std::vector<Part> parts_for(const std::vector<Lesson>& lessons) {
+  const Names code = {".cpp", ".hpp", ".h", ".cu", ".cuh", ".txt", ".cmake", ".in"};
+  std::vector<Part> parts = {{"CMakeLists.txt"},
+                             {"Makefile"},
+                             {"LICENSE"},
+                             {".clang-format"},
+                             {".clang-tidy"},
+                             {".gitignore"},
+                             {".gitattributes"},
+                             {".devcontainer", {".json", ""}},
+                             {"cmake", code},
+                             {"common", code},
+                             {"cpu_device", code},
+                             {"tools", code},
+                             {"tools/book", {"", ".py", ".js", ".css", ".xml"}},
+                             {"scripts", {"", ".txt"}},
+                             {"docs", {".md", ".svg", ".png", ".ipynb"}},
+                             {"tests/test_main.cpp"},
+                             {"tests/lessons/CMakeLists.txt"},
+                             {"tests/lessons/support", code}};
+  for (const Lesson& lesson : lessons) {
+    const fs::path folder = fs::path("lessons") / lesson.name;
+    parts.insert(parts.end(), {{folder, {".hpp", ".svg", ".png", ".cmake"}},
+                               {folder / "README.md"},
+                               {folder / "lesson.yaml"},
+                               {folder / "main.cpp"},
+                               {fs::path("tests/lessons") / (lesson.name + ".cpp")}});
+  }
+  return parts;
+}
+
+bool is_withheld(const std::string& name) {
+  return name.starts_with('.') || name == "answers" || name == "instructors.md" ||
+         name == "writing-a-lesson.md";
+}
+
+void copy_part(const Part& part, const fs::path& from, const fs::path& to) {
+  const fs::file_status status = fs::symlink_status(from / part.path);
+  if (fs::is_regular_file(status)) {
+    fs::create_directories((to / part.path).parent_path());
+    fs::copy_file(from / part.path, to / part.path, fs::copy_options::skip_existing);
+  }
+  if (!fs::is_directory(status)) return;
+  for (const fs::directory_entry& entry : fs::directory_iterator(from / part.path)) {
+    const fs::path name = entry.path().filename();
+    const bool is_wanted = entry.is_directory() || part.extensions.contains(name.extension());
+    if (is_wanted && !is_withheld(name)) copy_part({part.path / name, part.extensions}, from, to);
+  }
+}
+
+/// A link to a page that was left out becomes plain words.
+void drop_dead_links(const fs::path& page) {
+  std::string text = read_file(page);
+  for (std::size_t middle = 0; (middle = text.find("](", middle + 1)) != std::string::npos;) {
+    const std::size_t start = text.rfind('[', middle);
+    const std::size_t end = text.find(')', middle);
+    if (start == std::string::npos || end == std::string::npos) continue;
+    const std::string target = text.substr(middle + 2, end - middle - 2);
+    const std::string file = target.substr(0, target.find('#'));
+    const bool is_local_path = file.find_first_of(": \n") == std::string::npos &&
+                               file.find_first_of("./") != std::string::npos;
+    if (!is_local_path || fs::exists(page.parent_path() / file)) continue;
+    const std::size_t first = start > 0 && text[start - 1] == '!' ? start - 1 : start;
+    text.erase(middle, end + 1 - middle).erase(first, start + 1 - first);
+    middle = first;
+  }
+  write_file(page, text);
+}
+
+std::string readme_for(const std::vector<Lesson>& lessons) {
+  std::string list;
+  for (const Lesson& lesson : lessons) {
+    list += fmt::format("| [{0}](lessons/{1}/README.md) | `lessons/{1}/{2}` |\n", lesson.heading(),
+                        lesson.name, lesson.source_name());
+  }
+  return fmt::format(R"(# CUDA Ladder
+
+Fill in one file for each lesson, and one command tells you what is wrong and why. You need no GPU.
+
+```sh
+make                       # installs what is missing, and builds
+build/bin/ladder watch     # checks your work each time that you save
+```
+
+| Lesson | The file to edit and hand in |
+|---|---|
+{}
+Begin with [the opening chapter](docs/learn/start-here.md). There is also help with
+[setting up](docs/learn/setup.md), [the commands](docs/learn/commands.md) and
+[grading](docs/learn/grading.md).
+)",
+                     list);
+}
+
+}  // namespace
+
+void assemble(const Course& course, const std::vector<Lesson>& lessons, const fs::path& folder) {
+  if (!fs::exists(course.folder() / "tools/ladder/main.cpp")) {
+    throw toolchain::SetupError(
+        "an installed copy has no sources to hand out; run this from a checkout");
+  }
+  for (const Part& part : parts_for(lessons)) copy_part(part, course.folder(), folder);
+  for (const Lesson& lesson : lessons) {
+    write_file(folder / "lessons" / lesson.name / lesson.source_name(),
+               course.starter_text(lesson));
+    write_file(spare_starter(folder, lesson), course.starter_text(lesson));
+  }
+  std::vector<fs::path> pages;
+  for (const fs::directory_entry& file : fs::recursive_directory_iterator(folder)) {
+    if (file.path().extension() == ".md") pages.push_back(file);
+  }
+  write_file(folder / "README.md", readme_for(lessons));
+  for (const fs::path& page : pages) drop_dead_links(page);
+}
+
+}  // namespace ladder::handout

@@ -1,0 +1,28 @@
+#include "tools/classroom/handout/gradescope.hpp"
+
+#include <algorithm>
+
+#include "tools/classroom/intake/archive.hpp"
+#include "tools/toolchain/files.hpp"
+
+namespace ladder::handout {
+
+std::string autograder_zip(const std::filesystem::path& handout, const Course& course,
+                           const Lesson& lesson, classroom::Policy policy) {
+  namespace fs = std::filesystem;
+  // At half a CPU, these 210 s take 7 minutes, if the compiler and every step use all of theirs.
+  classroom::ClassLimits& limits = policy.limits;
+  limits.compile_seconds = std::min(limits.compile_seconds, 60.0);
+  limits.step_seconds =
+      std::min(limits.step_seconds, 150.0 / static_cast<double>(lesson.steps.size()));
+  limits.memory_bytes = std::min(limits.memory_bytes, 512 * classroom::mebibyte);
+
+  const ScratchFolder root;
+  fs::copy(handout, root.path() / "course", fs::copy_options::recursive);
+  fs::copy(course.folder() / "tools/classroom/handout/gradescope", root.path());
+  write_file(root.path() / "course.yaml",
+             policy.public_part(lesson).line() + '\n');  // JSON is YAML.
+  return classroom::zip_of(root.path());
+}
+
+}  // namespace ladder::handout

@@ -1,0 +1,172 @@
+#include "tools/classroom/isolation/cell.hpp"
+
+#include <fmt/core.h>
+
+#include "common/report/text.hpp"
+#include "common/report/units.hpp"
+#include "tools/ladder/grading/machine.hpp"
+#include "tools/toolchain/build_json.hpp"
+#include "tools/toolchain/settings.hpp"
+
+namespace ladder::classroom {
+namespace {
+
+namespace fs = std::filesystem;
+using toolchain::Build;
+using toolchain::BuildRequest;
+using toolchain::Device;
+using toolchain::SetupError;
+
+/// Apart from the ordinary cache, which holds the solutions.
+fs::path shared_cache() { return toolchain::cache_folder() / "class"; }
+
+Command build_command(const BuildRequest& request, const fs::path& cache) {
+  Command command{.arguments = {own_program("ladder-cc"), "json", request_json(request).line()},
+                  .environment = {{"LADDER_CACHE", cache}},
+                  .max_output_bytes = 64 << 20};
+  // A compiler in the sandbox cannot ask the GPU.
+  if (request.device == Device::gpu)
+    command.environment["LADDER_CUDA_ARCH"] = join(toolchain::gpu_architectures(), ",");
+  return command;
+}
+
+/// Of the lesson's folder only the headers: its .cu file may hold the instructor's own answer.
+std::vector<fs::path> headers_for(const BuildRequest& request) {
+  const fs::path course = toolchain::course_folder();
+  std::vector<fs::path> paths = {course / "common/cuda"};
+  if (request.device == Device::cpu) {
+    paths.insert(paths.end(), {course / "cpu_device/include",
+                               course / "cpu_device/hooked_symbols.txt", shared_cache()});
+  }
+  for (const fs::directory_entry& file :
+       fs::directory_iterator(course / "lessons" / request.lesson)) {
+    if (file.path().extension() == ".hpp") paths.push_back(file);
+  }
+  return paths;
+}
+
+/// What the code did, as the rest of a sentence.
+std::string describe_breach(Breach breach, const Allowance& allowance) {
+  switch (breach) {
+    case Breach::time:
+      return fmt::format("took longer than the limit of {:g} s", allowance.seconds);
+    case Breach::memory:
+      return "used more memory than the limit of " + format_bytes(allowance.memory_bytes);
+    case Breach::processes:
+      return fmt::format("started more than the limit of {:g} processes and threads",
+                         allowance.processes);
+    default:
+      return "wrote more to disk than the limit of " + format_bytes(allowance.disk_bytes);
+  }
+}
+
+/// A compiler that is starved or killed fails just as it does for a mistake, but on no line.
+void require_healthy_compiler(const Build& build) {
+  for (const Finding& finding : build.findings) {
+    if (finding.line != 0) continue;
+    for (const char* symptom : {"signal terminated program", "due to signal", "out of memory",
+                                "memory exhausted", "Cannot allocate memory", "No space left",
+                                "Resource temporarily unavailable", "Input/output error"}) {
+      if (finding.message.find(symptom) != std::string::npos)
+        throw SetupError("the compiler failed: " + finding.message);
+    }
+  }
+}
+
+}  // namespace
+
+void prepare_shared_cache() {
+  const ScratchFolder folder;
+  write_file(folder.path() / "empty.cu", "");
+  const BuildRequest request{.source = folder.path() / "empty.cu",
+                             .product = toolchain::Product::object,
+                             .consult_nvcc = false};
+  const ProcessResult result = run_process(build_command(request, shared_cache()));
+  if (!result.succeeded())
+    throw SetupError(
+        fmt::format("ladder-cc {}; run `make`. {}", describe_ending(result), trim(result.output)));
+}
+
+Cell::Cell(const Sandbox& sandbox, const ClassLimits& limits, const Lesson& lesson,
+           const std::string& text)
+    : sandbox_(sandbox),
+      limits_(limits),
+      source_(fs::canonical(scratch_.path()) / "source" / lesson.source_name()) {
+  write_file(source_, text);
+}
+
+Build Cell::build(const BuildRequest& request) const {
+  const fs::path cache = fs::canonical(scratch_.path()) / name_of(request.device);
+  fs::create_directory(cache);
+  Command command = build_command(request, cache);
+  command.folder = cache;
+  command.environment["LADDER_SHARED_CACHE"] = shared_cache();
+  Access access{.readable = headers_for(request)};
+  access.readable.insert(access.readable.end(),
+                         {source_, own_program("ladder-cc"), toolchain::library_folder()});
+
+  const Allowance allowance = limits_.for_compiling();
+  const Outcome outcome = sandbox_.run(command, access, allowance);
+  if (!outcome.machine_fault.empty()) throw SetupError(outcome.machine_fault);
+  if (outcome.breach != Breach::none) {
+    Build stopped;
+    stopped.findings = {
+        {Kind::compile, Severity::error, "", 0,
+         fmt::format("Compiling the file {}.", describe_breach(outcome.breach, allowance))}};
+    return stopped;
+  }
+  const std::optional<Json> answer = Json::parse(outcome.process.output);
+  if (!answer)
+    throw SetupError(fmt::format("ladder-cc {}: {}", describe_ending(outcome.process),
+                                 truncate(trim(outcome.process.output), 600)));
+
+  Build build = toolchain::build_from(*answer);
+  require_healthy_compiler(build);
+  // The executable will be shown to the code, so it must not be a link to anything else.
+  if (!build.executable.empty() && !is_within(fs::canonical(build.executable), cache))
+    throw SetupError("the compiler named a file outside its sandbox");
+  return build;
+}
+
+Transcript Cell::run(const Command& harness, Limits limits, Device device) const {
+  const Allowance allowance = limits_.for_running(device);
+  Command command = harness;
+  limits.output_bytes = static_cast<std::size_t>(limits_.output_bytes);
+  if (device == Device::cpu) {  // These run side by side, so only the watchdog's clock is fair.
+    limits.time_scale = 0;
+    command.limit_seconds = 0;
+    command.environment["LADDER_KERNEL_SECONDS"] = "inf";
+  }
+
+  Access access{.readable = {source_, toolchain::library_folder()}, .gpu = device == Device::gpu};
+  for (const fs::path argument : command.arguments) {
+    const bool is_built = is_within(argument, source_.parent_path().parent_path()) ||
+                          is_within(argument, toolchain::cache_folder());
+    if (is_built) access.readable.push_back(argument);
+  }
+  Outcome outcome;
+  Transcript transcript = run_recorded(command, limits, {}, [&](const Command& recorded) {
+    access.writable = {recorded.environment.at(records_variable)};
+    outcome = sandbox_.run(recorded, access, allowance);
+    return outcome.process;
+  });
+
+  if (!outcome.machine_fault.empty()) transcript.add(Refused{outcome.machine_fault});
+  if (outcome.breach == Breach::time) {
+    transcript.stalled_seconds = allowance.seconds;
+  } else if (outcome.breach != Breach::none) {
+    transcript.add(Finding{
+        Kind::crash, Severity::error, "", 0,
+        fmt::format("The code {}, and was stopped.", describe_breach(outcome.breach, allowance))});
+  }
+  return transcript;
+}
+
+void Cell::require_room() const {
+  constexpr std::uintmax_t least_bytes = 64 << 20;
+  if (fs::space(scratch_.path()).available >= least_bytes) return;
+  throw SetupError(fmt::format("the disk that holds {} is full; free some of it, or set TMPDIR",
+                               scratch_.path().parent_path().string()));
+}
+
+}  // namespace ladder::classroom

@@ -1,0 +1,49 @@
+/// @file
+/// Where one submission is compiled and run.
+///
+/// The compiler sees the submission, the headers and the libraries, and writes to a cache that goes
+/// when the cell does. A harness sees itself, the submission and the libraries. Scoring is done
+/// outside, by the grader.
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+#include "tools/classroom/isolation/sandbox.hpp"
+#include "tools/classroom/policy.hpp"
+#include "tools/ladder/grading/transcript.hpp"
+#include "tools/toolchain/files.hpp"
+#include "tools/toolchain/toolchain.hpp"
+
+namespace ladder::classroom {
+
+/// Precompiles the CPU device's headers, which every cell may then read and none may change.
+/// @throws toolchain::SetupError
+void prepare_shared_cache();
+
+class Cell {
+ public:
+  Cell(const Sandbox& sandbox, const ClassLimits& limits, const Lesson& lesson,
+       const std::string& text);
+
+  /// The submission, under the lesson's own file name.
+  const std::filesystem::path& source() const { return source_; }
+
+  /// A build that goes past a limit has that as its error.
+  /// @throws toolchain::SetupError for a fault of the machine.
+  toolchain::Build build(const toolchain::BuildRequest& request) const;
+
+  Transcript run(const Command& harness, Limits limits, toolchain::Device device) const;
+
+  /// A full disk loses objects and records, which looks just like a fault of the code.
+  /// @throws toolchain::SetupError
+  void require_room() const;
+
+ private:
+  const Sandbox& sandbox_;
+  const ClassLimits& limits_;
+  ScratchFolder scratch_;
+  std::filesystem::path source_;
+};
+
+}  // namespace ladder::classroom

@@ -1,0 +1,127 @@
+#include "tools/classroom/isolation/sandbox.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <csignal>
+#include <utility>
+
+#include "common/report/text.hpp"
+#include "tools/ladder/grading/machine.hpp"
+#include "tools/toolchain/files.hpp"
+
+namespace ladder::classroom {
+namespace {
+
+namespace fs = std::filesystem;
+using toolchain::Arguments;
+using toolchain::operator+;  // NOLINT(misc-unused-using-decls): the check misses operators.
+
+/// Only what compilers and CUDA need is passed on. The rest may hold the instructor's passwords.
+Arguments clean_environment(const Command& command) {
+  const Arguments kept = {
+      "PATH=", "CPATH=",  "CPLUS_INCLUDE_PATH=", "LIBRARY_PATH=", "LD_", "CUDA_",
+      "NVCC_", "NVIDIA_", "OMP_NUM_THREADS="};
+  Arguments words = {"env", "--ignore-environment", "HOME=" + command.folder.string(),
+                     "TMPDIR=" + command.folder.string()};
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    const std::string variable = *entry;
+    const auto matches = [&](const std::string& start) { return variable.starts_with(start); };
+    if (std::any_of(kept.begin(), kept.end(), matches)) words.push_back(variable);
+  }
+  for (const auto& [name, value] : command.environment) words.push_back(name + "=" + value);
+  return words;
+}
+
+/// Being nice leaves the watchdog the time that it needs.
+Arguments kernel_limits(const Allowance& allowance) {
+  return {"nice",    "-n",       "5",
+          "prlimit", "--core=0", fmt::format("--fsize={:.0f}", allowance.disk_bytes)};
+}
+
+/// bubblewrap reports a program's death by a signal as a shell would.
+void restore_signal(ProcessResult& process) {
+  constexpr int first_signal_status = 128;
+  const int signal = process.code - first_signal_status;
+  if (process.ending != Ending::exited || signal <= 0 || signal >= NSIG) return;
+  process.ending = Ending::signalled;
+  process.code = signal;
+}
+
+std::string fault_behind(const ProcessResult& process) {
+  if (process.ending == Ending::never_ran) return "a process " + describe_ending(process);
+  const int signal = process.ending == Ending::signalled ? process.code : 0;
+  if (signal == SIGKILL || signal == SIGTERM || signal == SIGINT || signal == SIGHUP) {
+    return fmt::format("a process {}, and not by the grader. Did the machine run out of memory?",
+                       describe_ending(process));
+  }
+  for (const char* wrapper : {"bwrap: ", "env: ", "nice: ", "prlimit: "}) {
+    if (!process.succeeded() && process.output.starts_with(wrapper))
+      return truncate(split_lines(process.output).front(), 300);
+  }
+  return "";
+}
+
+[[noreturn]] void refuse_without_walls(const std::string& cause) {
+  throw toolchain::SetupError(fmt::format(
+      "submissions cannot be isolated here: {}. If this machine is already a sandbox, such as a "
+      "container with nothing to protect, pass --already-sandboxed",
+      cause));
+}
+
+}  // namespace
+
+Sandbox Sandbox::with_bubblewrap(const std::vector<fs::path>& secrets) {
+  const fs::path program = find_program("bwrap");
+  if (program.empty()) refuse_without_walls("bubblewrap is not installed (package bubblewrap)");
+  if (!Watchdog::is_possible()) refuse_without_walls("this kernel does not list child processes");
+
+  Sandbox sandbox;
+  sandbox.bubblewrap_ = Arguments{program, "--unshare-all",     "--unshare-user", "--cap-drop",
+                                  "ALL",   "--die-with-parent", "--new-session"} +
+                        system_mounts(secrets);
+  const ScratchFolder folder;
+  const ProcessResult trial = run_process(
+      {.arguments = sandbox.walls_around({.folder = folder.path()}, {}) + Arguments{"/bin/true"},
+       .limit_seconds = 60});
+  if (!trial.succeeded()) {
+    refuse_without_walls(
+        fmt::format("bubblewrap {} ({})", describe_ending(trial), one_line(trial.output)));
+  }
+  return sandbox;
+}
+
+Outcome Sandbox::run(Command command, Access access, const Allowance& allowance) const {
+  command.arguments = clean_environment(command) + kernel_limits(allowance) +
+                      walls_around(command, std::move(access)) + command.arguments;
+  Outcome outcome;
+  Watchdog watchdog(allowance, command.folder);
+  command.poll = [&, caller_agrees = command.poll] {
+    outcome.breach = watchdog.look();
+    return outcome.breach == Breach::none && (!caller_agrees || caller_agrees());
+  };
+
+  outcome.process = run_process(command);
+  if (!bubblewrap_.empty()) restore_signal(outcome.process);
+  if (outcome.process.ending == Ending::signalled && outcome.process.code == SIGXFSZ)
+    outcome.breach = Breach::disk;
+  outcome.machine_fault = fault_behind(outcome.process);
+  return outcome;
+}
+
+Arguments Sandbox::walls_around(const Command& command, Access access) const {
+  if (bubblewrap_.empty()) return {};
+  access.writable.push_back(command.folder);
+  const Arguments words =
+      bubblewrap_ + mounts_for(access) + Arguments{"--bind", command.folder, "/dev/shm"};
+  // bubblewrap's own file systems are held in memory, where no limit would see what was written.
+  Arguments sealed = {"--remount-ro", "/", "--remount-ro", "/dev"};
+  for (std::size_t i = 0; i + 1 < bubblewrap_.size(); ++i) {
+    if (bubblewrap_[i] == "--tmpfs")
+      sealed = sealed + Arguments{"--remount-ro", bubblewrap_[i + 1]};
+  }
+  return words + sealed + Arguments{"--chdir", command.folder, "--"};
+}
+
+}  // namespace ladder::classroom
