@@ -37,6 +37,14 @@ bool is_scaled(const Baseline& baseline);
 /// The baseline's name for people, the same whether or not it was scaled.
 std::string plain_name(const Baseline& baseline);
 
+/// One of the things that make a case what it is.
+struct Parameter {
+  std::string name;  ///< "n", "budget", "memory"
+  double value = 0;  ///< For a choice among words, the word's place among them.
+  std::string text;  ///< As the case's label has it: "n=4096", "budget=384MiB", "pinned".
+  bool is_choice = false;
+};
+
 /// Times are medians, and 0 where they do not apply.
 struct Measurement {
   int step = 0;
@@ -50,6 +58,7 @@ struct Measurement {
   std::vector<Baseline> baselines;  ///< The strongest rival first.
   std::string explanation;          ///< Why this configuration behaves as it does.
   Tradeoff tradeoff{};
+  std::vector<Parameter> parameters{};
 };
 
 /// The step's time over `span`, or 0 if that was not measured.

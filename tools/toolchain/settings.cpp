@@ -94,9 +94,11 @@ void require_lesson_on(const std::string& lesson) {
 
 fs::path course_folder() { return fs::weakly_canonical(setting("course")); }
 
+fs::path lesson_folder(const std::string& lesson) { return course_folder() / "lessons" / lesson; }
+
 std::vector<fs::path> include_folders(const std::string& lesson) {
   if (lesson.empty()) return {course_folder()};
-  std::vector<fs::path> folders = {course_folder(), course_folder() / "lessons" / lesson};
+  std::vector<fs::path> folders = {course_folder(), lesson_folder(lesson)};
   for (const std::string& folder : setting_list("include." + lesson)) folders.emplace_back(folder);
   return folders;
 }

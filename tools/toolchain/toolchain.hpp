@@ -89,6 +89,9 @@ void require_lesson_on(const std::string& lesson);
 /// The folder that holds `lessons/`, `common/` and, except in a handout, `solutions/`.
 std::filesystem::path course_folder();
 
+/// The folder of the lesson called "04_tiled_gemm", with its contract and its `check/`.
+std::filesystem::path lesson_folder(const std::string& lesson);
+
 /// Where a `.cu` file's `#include`s are looked for, after its own folder. `lesson` may be empty.
 std::vector<std::filesystem::path> include_folders(const std::string& lesson);
 
