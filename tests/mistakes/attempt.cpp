@@ -76,7 +76,7 @@ std::vector<Attempt> parse_attempts(const std::string& yaml) {
 
 std::vector<Attempt> attempts_at(const Lesson& lesson) {
   const std::filesystem::path file =
-      toolchain::course_folder() / "tests" / "mistakes" / (lesson.name + ".yaml");
+      toolchain::course_folder() / "solutions" / lesson.name / "mistakes.yaml";
   return exists(file) ? parse_attempts(read_file(file)) : std::vector<Attempt>{};
 }
 

@@ -48,7 +48,7 @@ struct Attempt {
 /// @throws std::exception if `yaml` is malformed, or has a key that means nothing.
 std::vector<Attempt> parse_attempts(const std::string& yaml);
 
-/// Those of tests/mistakes/LESSON.yaml.
+/// Those of the `mistakes.yaml` beside the solution.
 std::vector<Attempt> attempts_at(const Lesson& lesson);
 
 }  // namespace ladder::mistakes
