@@ -40,6 +40,30 @@ TEST_CASE_FIXTURE(CountedJobs, "a job runs once, and its log is kept with its pr
   CHECK(second.log == "careful\n");
 }
 
+TEST_CASE_FIXTURE(CountedJobs, "a damaged entry is made again, once") {
+  const Job greeting = job("echo hello > result; chmod +x result; echo careful");
+  for (const char* damage :
+       {": > result", "truncate -s 2 result", "echo jello > result", "rm result", "chmod -x result",
+        "rm log", ": > log", ": > seal", "rm ./*"}) {
+    const std::string entry = run_job(greeting).product.parent_path();
+    const std::size_t runs_before = runs();
+    output_of({"sh", "-c", std::string("cd \"$0\" && ") + damage, entry});
+    CHECK_MESSAGE(read_file(run_job(greeting).product) == "hello\n", damage);
+    CHECK_MESSAGE(run_job(greeting).log == "careful\n", damage);
+    CHECK_MESSAGE(runs() == runs_before + 1, damage);
+  }
+}
+
+TEST_CASE_FIXTURE(CountedJobs, "a changed byte shows in a file that is too large to read") {
+  const Job large = job("truncate -s 5M result");
+  const std::string product = run_job(large).product;
+  run_job(large);
+  CHECK(runs() == 1);
+  output_of({"sh", "-c", "sleep 0.02; printf x 1<> \"$0\"", product});
+  run_job(large);
+  CHECK(runs() == 2);
+}
+
 TEST_CASE_FIXTURE(CountedJobs, "a failure is not kept") {
   CHECK(run_job(job("false")).product.empty());
   CHECK(run_job(job("false")).product.empty());

@@ -12,6 +12,7 @@
 
 #include "common/report/text.hpp"
 #include "tools/toolchain/files.hpp"
+#include "tools/toolchain/seal.hpp"
 
 namespace ladder::toolchain {
 namespace {
@@ -92,7 +93,7 @@ fs::path peek(const fs::path& cache, const std::vector<std::string>& key) {
   const fs::path input_list = input_list_for(cache, key);
   if (!fs::exists(input_list)) return {};
   const fs::path entry = entry_for(input_list, split_lines(read_file(input_list)));
-  return fs::exists(entry) ? entry : fs::path();
+  return is_intact(entry) ? entry : fs::path();
 }
 
 CacheSlot::CacheSlot(const fs::path& cache, const std::vector<std::string>& key)
@@ -106,7 +107,7 @@ CacheSlot::CacheSlot(const fs::path& cache, const std::vector<std::string>& key)
 fs::path CacheSlot::find() const {
   if (!touch(input_list_)) return {};
   const fs::path entry = entry_for(input_list_, split_lines(read_file(input_list_)));
-  return touch(entry) ? entry : fs::path();
+  return touch(entry) && is_intact(entry) ? entry : fs::path();
 }
 
 fs::path CacheSlot::store(const fs::path& folder, const std::vector<fs::path>& inputs) const {
@@ -119,6 +120,8 @@ fs::path CacheSlot::store(const fs::path& folder, const std::vector<fs::path>& i
   const std::vector<std::string> names(inputs.begin(), inputs.end());
   fs::path entry = entry_for(input_list_, settled ? names : std::vector{folder.string()});
 
+  seal(folder);
+  if (fs::exists(entry) && !is_intact(entry)) fs::remove_all(entry);
   std::error_code failure;
   fs::rename(folder, entry, failure);
   if (!fs::exists(entry)) throw fs::filesystem_error("cannot add to the cache", entry, failure);

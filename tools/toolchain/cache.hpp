@@ -2,7 +2,8 @@
 /// Folders of results, found by a key and by the state of the files that they were made from.
 ///
 /// Which files those are is known only afterwards. So a key leads to a list of files, and the key
-/// with those files' stamps leads to an entry. An entry appears whole and never changes.
+/// with those files' stamps leads to an entry. An entry appears whole and never changes. One that
+/// is damaged all the same counts as missing, and is replaced.
 #pragma once
 
 #include <filesystem>
