@@ -1,6 +1,5 @@
 #include "cpu_device/profile_json.hpp"
 
-#include <algorithm>
 #include <array>
 
 namespace ladder::cpu_device {
@@ -52,12 +51,18 @@ Json operation_to_json(const Operation& operation) {
 }
 
 Operation operation_from(const Json& json) {
-  const auto* name = std::find(engine_names.begin(), engine_names.end(), json["engine"].text());
-  const Engine engine = name == engine_names.end()
-                            ? Engine::compute
-                            : static_cast<Engine>(name - engine_names.begin());
+  const auto engine =
+      static_cast<Engine>(json["engine"].one_of({engine_names.begin(), engine_names.end()}));
   return {json["name"].text(), engine, json["stream"].small_integer(),
           json["start_seconds"].number(), json["end_seconds"].number()};
+}
+
+Profile with_timeline_of(const Json& json) {
+  Profile profile;
+  for (const Json& operation : json["timeline"].items()) {
+    profile.timeline.push_back(operation_from(operation));
+  }
+  return profile;
 }
 
 }  // namespace
@@ -78,11 +83,8 @@ void write_profile(const Profile& profile, const std::string& path) { to_json(pr
 std::optional<Profile> read_profile(const std::string& path) {
   const std::optional<Json> json = Json::load(path);
   if (!json) return std::nullopt;
-  Profile profile;
+  Profile profile = with_timeline_of(*json);
   for (const Json& line : (*json)["lines"].items()) profile.lines.push_back(traffic_from(line));
-  for (const Json& operation : (*json)["timeline"].items()) {
-    profile.timeline.push_back(operation_from(operation));
-  }
   profile.overlap = (*json)["overlap"].number();
   profile.download_overlap = (*json)["download_overlap"].number();
   profile.random_words = (*json)["random_words"].integer();
@@ -90,6 +92,11 @@ std::optional<Profile> read_profile(const std::string& path) {
   profile.async_copy_bytes = (*json)["async_copy_bytes"].integer();
   profile.flops = (*json)["flops"].integer();
   return profile;
+}
+
+std::optional<Profile> read_timeline(const std::string& path) {
+  const std::optional<Json> json = Json::load(path);
+  return json ? std::optional(with_timeline_of(*json)) : std::nullopt;
 }
 
 }  // namespace ladder::cpu_device

@@ -1,11 +1,15 @@
 #include "common/report/json.hpp"
 
+#include <algorithm>
 #include <cerrno>
 #include <cstring>
 #include <filesystem>
 #include <fstream>
 #include <nlohmann/json.hpp>
 #include <stdexcept>
+#include <utility>
+
+#include "common/report/text.hpp"
 
 namespace ladder {
 namespace {
@@ -26,6 +30,17 @@ bool is_shallow(int depth, Value::parse_event_t /*event*/, Value& /*value*/) {
 
 struct Json::Node {
   Value value;
+  std::string file{};  ///< Where it was loaded from, if anywhere.
+  std::string path{};  ///< The way to it from the top: "lessons[0].score".
+
+  std::string path_to(const std::string& key) const {
+    return path.empty() ? key : path + '.' + key;
+  }
+
+  [[noreturn]] void fail(const std::string& where, const std::string& problem) const {
+    throw JsonError((file.empty() ? "" : file + ": ") +
+                    (where.empty() ? "the JSON " : '`' + where + "` ") + problem);
+  }
 };
 
 Json::Json(Node node) : node_(std::make_shared<const Node>(std::move(node))) {}
@@ -60,7 +75,9 @@ std::optional<Json> Json::load(const std::string& path) {
   std::ifstream file(path);
   std::string text;
   std::getline(file, text, '\0');  // JSON has no such byte, so this reads all of it.
-  return parse(text);
+  const std::optional<Json> json = parse(text);
+  if (!json) return std::nullopt;
+  return Json(Node{json->node_->value, path});
 }
 
 bool Json::is_other_file(const std::string& path) {
@@ -83,39 +100,80 @@ Json Json::with(const std::string& key, const Json& member) const {
   return object(all);
 }
 
+void Json::require(bool is_right, const std::string& expected) const {
+  constexpr int shown_columns = 40;
+  if (is_right) return;
+  node_->fail(node_->path, "must be " + expected + ", not " + truncate(line(), shown_columns));
+}
+
+bool Json::has(const std::string& key) const { return node_->value.contains(key); }
+
 Json Json::operator[](const std::string& key) const {
-  const auto member = node_->value.find(key);
-  return member == node_->value.end() ? Json() : Json(Node{*member});
+  require(node_->value.is_object(), "an object with `" + key + '`');
+  if (!has(key)) node_->fail(node_->path_to(key), "is missing");
+  return Json(Node{node_->value.at(key), node_->file, node_->path_to(key)});
+}
+
+Json Json::member_or(const std::string& key, const Json& fallback) const {
+  return node_->value.is_object() && !has(key) ? fallback : (*this)[key];
 }
 
 std::vector<Json> Json::items() const {
+  require(node_->value.is_array(), "an array");
   std::vector<Json> items;
-  if (!node_->value.is_array()) return items;
-  for (const Value& item : node_->value) items.push_back(Json(Node{item}));
+  for (const Value& item : node_->value) {
+    const std::string path = node_->path + '[' + std::to_string(items.size()) + ']';
+    items.push_back(Json(Node{item, node_->file, path}));
+  }
   return items;
 }
 
 Json::Members Json::members() const {
+  require(node_->value.is_object(), "an object");
   Members members;
-  if (!node_->value.is_object()) return members;
   for (const auto& member : node_->value.items()) {
-    members.emplace_back(member.key(), Json(Node{member.value()}));
+    members.emplace_back(member.key(), (*this)[member.key()]);
   }
   return members;
 }
 
 bool Json::is_null() const { return node_->value.is_null(); }
 
-bool Json::flag() const { return node_->value.is_boolean() && node_->value.get<bool>(); }
+bool Json::flag() const {
+  require(node_->value.is_boolean(), "true or false");
+  return node_->value.get<bool>();
+}
 
-double Json::number() const { return node_->value.is_number() ? node_->value.get<double>() : 0; }
+double Json::number() const {
+  require(node_->value.is_number(), "a number");
+  return node_->value.get<double>();
+}
 
 std::int64_t Json::integer() const {
-  return node_->value.is_number_integer() ? node_->value.get<std::int64_t>() : 0;
+  require(node_->value.is_number_integer(), "a whole number");
+  return node_->value.get<std::int64_t>();
+}
+
+int Json::small_integer() const {
+  require(std::in_range<int>(integer()), "a whole number of 32 bits");
+  return static_cast<int>(integer());
 }
 
 std::string Json::text() const {
-  return node_->value.is_string() ? node_->value.get<std::string>() : "";
+  require(node_->value.is_string(), "a string");
+  return node_->value.get<std::string>();
+}
+
+std::vector<std::string> Json::texts() const {
+  std::vector<std::string> texts;
+  for (const Json& item : items()) texts.push_back(item.text());
+  return texts;
+}
+
+std::size_t Json::one_of(const std::vector<std::string>& words) const {
+  const auto word = std::find(words.begin(), words.end(), text());
+  require(word != words.end(), "one of " + join(words, ", "));
+  return word - words.begin();
 }
 
 }  // namespace ladder

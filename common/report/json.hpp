@@ -5,14 +5,21 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <stdexcept>
 #include <string>
 #include <utility>
 #include <vector>
 
 namespace ladder {
 
-/// Values never change, so copies are cheap. Reading is forgiving: a member that is missing or of
-/// another type reads as null, 0, false or empty.
+/// A value is not what its reader expects. The message names the key, and the file if there is one.
+class JsonError : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+/// Values never change, so copies are cheap. Reading is strict: a member that is missing or of
+/// another type throws `JsonError`. Read one that may rightly be missing with `member_or`.
 class Json {
  public:
   using Members = std::vector<std::pair<std::string, Json>>;
@@ -55,19 +62,34 @@ class Json {
   /// This object, with one more member.
   Json with(const std::string& key, const Json& member) const;
 
+  /// Whether this is an object with such a member, even a null one.
+  bool has(const std::string& key) const;
+
   Json operator[](const std::string& key) const;
+
+  /// The member, or `fallback` if this object has none of that name.
+  Json member_or(const std::string& key, const Json& fallback) const;
+
   std::vector<Json> items() const;
   Members members() const;
   bool is_null() const;
   bool flag() const;
   double number() const;
   std::int64_t integer() const;
-  int small_integer() const { return static_cast<int>(integer()); }
+  int small_integer() const;
   std::string text() const;
+
+  /// The texts of an array.
+  std::vector<std::string> texts() const;
+
+  /// The place of this text among `words`.
+  std::size_t one_of(const std::vector<std::string>& words) const;
 
  private:
   struct Node;
   explicit Json(Node node);
+
+  void require(bool is_right, const std::string& expected) const;
 
   std::shared_ptr<const Node> node_;
 };

@@ -13,11 +13,18 @@ enum class Span {
   end_to_end,  ///< Operands and result are on the host.
 };
 
+enum class BaselineKind {
+  library,   ///< What one could call on the GPU instead of writing a kernel.
+  textbook,  ///< A plain kernel, as a textbook would give it.
+  cpu,       ///< Code that runs on the host.
+};
+
 struct Baseline {
-  std::string name;    ///< `cpu`, `cub`, `curand-host`, `cublas`, `cublasxt`, `memcpy`, `textbook`.
-  std::string detail;  ///< For people: "OpenBLAS", "plain loop", "cuBLAS".
+  std::string name;          ///< For programs: "cublas".
+  std::string detail;        ///< For people: "OpenBLAS", "plain loop", "cuBLAS".
   Span span = Span::kernel;  ///< Which of the step's two times it is fair to compare with.
   double seconds = 0;
+  BaselineKind kind = BaselineKind::library;
 };
 
 /// For a job in which a setting buys speed at the cost of something else.

@@ -51,15 +51,17 @@ std::string rival_name(const Baseline& baseline) {
   return printable(plain_name(baseline)) + (baseline.span == Span::end_to_end ? "*" : "");
 }
 
+/// In the order of `BaselineKind`.
+Cells kind_headings() { return {"vs library", "vs textbook", "vs CPU"}; }
+
 std::string heading_for(const Baseline& baseline, SpeedupColumns speedups) {
   if (speedups == SpeedupColumns::by_rival) return rival_name(baseline);
-  if (baseline.name == "textbook") return "vs textbook";
-  return baseline.name == "cpu" ? "vs CPU" : "vs library";
+  return kind_headings().at(static_cast<size_t>(baseline.kind));
 }
 
 Cells speedup_headings(const MeasurementTable& content) {
   if (content.timed_on != TimedOn::gpu) return {};
-  if (content.speedups == SpeedupColumns::by_kind) return {"vs library", "vs textbook", "vs CPU"};
+  if (content.speedups == SpeedupColumns::by_kind) return kind_headings();
   Cells headings;
   for (const MeasurementTable::Row& row : content.rows) {
     for (const Baseline& baseline : row.measurement.baselines) {
@@ -77,7 +79,7 @@ std::string speedup_cell(const Measurement& measurement, const std::string& head
     const double speedup = speedup_over(measurement, baseline);
     if (speedup <= 0 || heading_for(baseline, speedups) != heading) continue;
     const bool heading_names_it =
-        speedups == SpeedupColumns::by_rival || baseline.name == "textbook";
+        speedups == SpeedupColumns::by_rival || baseline.kind == BaselineKind::textbook;
     return (is_scaled(baseline) ? "~" : "") + format_ratio(speedup) +
            (heading_names_it ? "" : " " + rival_name(baseline));
   }

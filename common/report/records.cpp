@@ -108,7 +108,11 @@ std::string line_of(const Record& record) { return std::visit(Encode{}, record).
 
 std::optional<Record> parse_record(const std::string& line) {
   const std::optional<Json> json = Json::parse(line);
-  return json ? decode(*json) : std::nullopt;
+  try {
+    return json ? decode(*json) : std::nullopt;
+  } catch (const JsonError&) {
+    return std::nullopt;  // Checked code can write anything on a line.
+  }
 }
 
 void emit(const Record& record) {

@@ -1,23 +1,44 @@
 #include "common/report/serialize.hpp"
 
+#include <algorithm>
+
 namespace ladder {
 namespace {
 
-constexpr const char* kernel_span = "kernel";
-constexpr const char* end_to_end_span = "end-to-end";
+// Both lists are in the order of their enumerations.
+std::vector<std::string> span_names() { return {"kernel", "end-to-end"}; }
+std::vector<std::string> baseline_kind_names() { return {"library", "textbook", "cpu"}; }
 
 Json baseline_json(const Baseline& baseline) {
   return Json::object({{"name", baseline.name},
                        {"detail", baseline.detail},
-                       {"span", baseline.span == Span::kernel ? kernel_span : end_to_end_span},
-                       {"seconds", baseline.seconds}});
+                       {"span", span_names().at(static_cast<size_t>(baseline.span))},
+                       {"seconds", baseline.seconds},
+                       {"kind", baseline_kind_names().at(static_cast<size_t>(baseline.kind))}});
 }
 
 Baseline baseline_from(const Json& json) {
-  return {.name = json["name"].text(),
+  const std::vector<std::string> kinds = baseline_kind_names();
+  const std::string name = json["name"].text();
+  // Reports of 0.2.0 have no `kind`. There, all but a library have their kind as their name.
+  const bool name_is_kind = std::count(kinds.begin(), kinds.end(), name) > 0;
+  const Json kind = json.member_or("kind", name_is_kind ? name : kinds.front());
+  return {.name = name,
           .detail = json["detail"].text(),
-          .span = json["span"].text() == end_to_end_span ? Span::end_to_end : Span::kernel,
-          .seconds = json["seconds"].number()};
+          .span = static_cast<Span>(json["span"].one_of(span_names())),
+          .seconds = json["seconds"].number(),
+          .kind = static_cast<BaselineKind>(kind.one_of(kinds))};
+}
+
+Json parameter_json(const Parameter& parameter) {
+  return Json::object({{"name", parameter.name},
+                       {"value", parameter.value},
+                       {"text", parameter.text},
+                       {"choice", parameter.is_choice}});
+}
+
+Parameter parameter_from(const Json& json) {
+  return {json["name"].text(), json["value"].number(), json["text"].text(), json["choice"].flag()};
 }
 
 Json tradeoff_json(const Tradeoff& tradeoff) {
@@ -30,6 +51,7 @@ Json tradeoff_json(const Tradeoff& tradeoff) {
 }
 
 Tradeoff tradeoff_from(const Json& json) {
+  if (json.is_null()) return {};
   return {.setting = json["setting"].text(),
           .setting_bytes = json["setting_bytes"].number(),
           .figure = json["figure"].text(),
@@ -63,7 +85,8 @@ Json to_json(const Measurement& measurement) {
                        {"samples", measurement.samples},
                        {"baselines", Json::array(measurement.baselines, baseline_json)},
                        {"explanation", measurement.explanation},
-                       {"tradeoff", tradeoff_json(measurement.tradeoff)}});
+                       {"tradeoff", tradeoff_json(measurement.tradeoff)},
+                       {"parameters", Json::array(measurement.parameters, parameter_json)}});
 }
 
 std::optional<Finding> finding_from(const Json& json) {
@@ -79,6 +102,10 @@ Measurement measurement_from(const Json& json) {
   for (const Json& baseline : json["baselines"].items()) {
     baselines.push_back(baseline_from(baseline));
   }
+  std::vector<Parameter> parameters;
+  for (const Json& parameter : json.member_or("parameters", Json::array({})).items()) {
+    parameters.push_back(parameter_from(parameter));
+  }
   return {.step = json["step"].small_integer(),
           .label = json["case"].text(),
           .kernel_seconds = json["kernel_seconds"].number(),
@@ -89,7 +116,8 @@ Measurement measurement_from(const Json& json) {
           .samples = json["samples"].number(),
           .baselines = baselines,
           .explanation = json["explanation"].text(),
-          .tradeoff = tradeoff_from(json["tradeoff"])};
+          .tradeoff = tradeoff_from(json["tradeoff"]),
+          .parameters = parameters};
 }
 
 }  // namespace ladder

@@ -17,6 +17,13 @@ steps:
       - Put one chunk's upload, kernel and download in the same stream, and the next chunk's in another.
       - The stream is the last argument of cudaMemcpyAsync and the fourth of a launch. Anything in the default stream makes all the others wait.
       - If each stream has its own part of the device buffer, no events are needed. The last chunk may be short, and copies count bytes.
+    habit_hints:
+      overlapped copies:
+        - "`ladder profile 5 --step 2` draws the timeline. What is the second chunk's upload waiting for?"
+        - Look inside your loop for anything that makes the host wait, and for anything in the default stream.
+      overlapped downloads:
+        - What could the device be computing while the first chunk comes back?
+        - Where in your code are the downloads queued, and in which stream?
   - title: a pinned ring
     function: upload_staged
     ceiling: upload

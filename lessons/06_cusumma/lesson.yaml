@@ -17,6 +17,10 @@ steps:
       - A column, to cuBLAS, is a row to you. Which member of a view says how far apart those are?
       - What does the strip's memory hold before its first panel, and before its second? Choose beta for each.
       - View::part cuts the last strip and the last panel short for you. Has the last download finished when you return?
+    habit_hints:
+      few bytes moved:
+        - Count how often one element of A is uploaded, and one of B. What does the page's schedule give?
+        - Every strip needs all of B again. Are your strips as tall as the partition allows?
   - title: overlapped copies
     function: cusumma_overlapped
     points: 4
@@ -26,6 +30,14 @@ steps:
       - Two slots of half the depth take the same room as one pair of panels. If the depth is 1, one slot must do.
       - cuBLAS works in the stream given to cublasSetStream.
       - The compute stream waits for a slot to be filled. What must the upload stream wait for before it fills that slot again?
+    habit_hints:
+      overlapped copies:
+        - "`ladder profile 6 --step 3` draws the timeline. What does the next panel's upload wait for?"
+        - Which product last read the slot that you are about to fill? Do you wait for more than that one?
+      few bytes moved:
+        - Compare the bytes that you upload with step 2's. Should overlapping change them?
+        - Two slots must fit where one did. Which of the depth and the strip's height can shrink at no cost in bytes?
 bench:
   - [--size, 4096, --budget, 48M, --memory, pinned]
   - [--step, 3, --size, 16384, --budget, 384M, 1344M, --memory, pinned, --if-it-fits]
+charts: [budget]

@@ -14,6 +14,10 @@ steps:
       - Threads 0 to 31 share row 0, and threads 32 to 63 row 1. How many threads is that in all, and which columns should lane 1 read for the loads to coalesce?
       - The page adds up eight lanes in three rounds. What is the first distance for any number of lanes, and when do the rounds stop?
       - Every lane named in the mask must reach the shuffle, even one that found no column to read.
+    habit_hints:
+      coalesced loads:
+        - In one turn of the loop, which columns do lanes 0, 1 and 2 read?
+        - Should a lane own a run of the row, or take turns with the other 31?
   - title: any shape
     function: gemv_any_shape
     points: 4
@@ -24,6 +28,17 @@ steps:
       - Several blocks can share a row if each adds its sum with atomicAdd. What must y hold before the first of them does?
       - A row starts on a 16-byte boundary only if row * n is a multiple of 4. A float4 load from anywhere else is an error.
       - Load several float4s into an array before you use the first.
+    habit_hints:
+      coalesced loads:
+        - For each shape of your launch, which elements of A do two neighbouring lanes read at the same moment?
+        - "`ladder profile 8 --step 3` names the line. Does it also hold when several rows share a warp, or several blocks a row?"
+      busy lanes on short rows:
+        - With rows of 8, how many lanes of each of your warps find a column to read?
+        - Could one warp serve several rows? What would the shuffles then have to stay within?
+      several blocks on long rows:
+        - With one very long row, how many of the GPU's multiprocessors does your launch give work to?
+        - Which dimension of the grid is still free, and how could the parts of one row meet in y?
 bench:
   - [--step, 1, 2, --size, 1024, 8192, 2^20x32, 32x2^20]
   - [--step, 3, --size, 1024, 2048, 4096, 4097x4099, 8192, 16384, 16383, 2^24x8, 2^22x32, 2^20x100, 8x2^24, 100x2^20]
+charts: [roofline]

@@ -19,6 +19,13 @@ steps:
       - A Width of 2 needs aligned rows. Product::rows_aligned() says when to use it.
       - With several stages, commit one group for each slice, even past the end of k. How many groups are then outstanding at the top of a turn, and how many may stay so?
       - The wait covers only this thread's copies. The barrier after it covers everyone else's, and also frees the stage that was read last.
+    habit_hints:
+      coalesced loads:
+        - Which bytes of a slice do threads 0, 1 and 2 copy at the same moment?
+        - Is anything still read from global memory in a fragment's pattern, and not by the slice's copy?
+      few bank conflicts:
+        - For one fragment, write down the row and column that each lane reads. Which banks do those fall in?
+        - How does the page lay out a slice so that its rows start in different banks? Do your reads go through that layout?
   - title: choosing the tile
     function: gemm_tuned
     points: 3
@@ -28,6 +35,17 @@ steps:
       - How many tiles does the busiest multiprocessor get, and how many elements of C is that?
       - Skip a tile whose shared_bytes exceed cudaDevAttrMaxSharedMemoryPerBlockOptin.
       - When a schedule splits tiles, call clear_split_tiles first, and let each partial job add to C with atomicAdd.
+    habit_hints:
+      coalesced loads:
+        - Step 2's copies suited one tile. Do neighbouring threads still copy neighbouring bytes with the others?
+        - "`ladder profile 9 --step 3` names the line. Is it in a copy, or in the code for split tiles?"
+      few bank conflicts:
+        - "`ladder profile 9 --step 3` draws the banks of one warp. Which of your reads does not go through the slice's layout?"
+        - Does anything that you worked out for step 2's tile depend on its width?
+      a tile that suits the shape:
+        - At n = 256, how many blocks does your largest tile make, and how many multiprocessors are there?
+        - Print the tile that you choose for a small product and for a large one. What in your estimate could tell them apart?
 bench:
   - [--step, 1, 2, --size, 1024, 4096]
   - [--step, 3, --size, 1001, 1024, 1200, 1536, 2048, 3000, 4096, 4097, 8192]
+charts: [gemm-ladder, roofline]

@@ -27,6 +27,10 @@ steps:
       - A download in cuBLAS's stream stands behind the product. Where could it go instead, and what is then the least that the host must wait for?
       - Start each request as MPI_REQUEST_NULL, which MPI_Waitall passes over. When has a panel from MPI_Ibcast really arrived?
       - The copies of turn 2 reuse the slot of turn 0. Which product must they wait for, and can a single event still name that one?
+    habit_hints:
+      overlapped broadcasts:
+        - Between queueing one product and starting the next broadcast, list everything that the host waits for.
+        - Which stream is the owner's download of the next panel in, and what stands ahead of it there?
 bench:
   - [--step, 3, --size, 8192, --grid, 1x1, --block, 256, 1024]
   - [--size, 4096, --grid, 2x2, --block, 512]

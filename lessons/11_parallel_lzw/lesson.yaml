@@ -17,6 +17,10 @@ steps:
       - A chunk is step 1 on a part of the input, with its own table and its own part of `out`. Only the last may be short.
       - There may be more chunks than tables. Which chunks does block 1 take, and what is in its table when it starts the second?
       - All lanes empty the table, and one uses it. Where could lane 0 get ahead of the others, and where could they get ahead of it?
+    habit_hints:
+      a warp for each chunk:
+        - Two chunks take different branches at almost every byte. What happens when they share a warp?
+        - With 16 chunks, how many warps does your launch have?
   - title: closing the gaps
     function: lzw_compress
     points: 4
@@ -27,6 +31,10 @@ steps:
       - In the page's first round, thread 2 reads the sum that thread 1 is about to change. How do you make sure that it gets the old one?
       - The scan gives thread t the sum up to and including its own size, which is where the next chunk starts.
       - The host must know how many words to download. Which number on the device says that?
+    habit_hints:
+      offsets found on the device:
+        - List your uploads. Which of them is not the input?
+        - The sizes are already on the device. Which of the page's algorithms turns them into offsets there?
 bench:
   - [--step, 1, 2, --size, 32M]
   - [--step, 3, --size, 256M, --chunk, 16K, 32K, 64K, 128K, 256K]

@@ -9,11 +9,14 @@ namespace ladder::classroom {
 namespace {
 
 Result raced(const std::string& name, double speed_ratio, const std::string& message) {
-  const Json finding =
-      Json::object({{"kind", "race"}, {"severity", "error"}, {"message", message}});
+  const Json finding = Json::object(
+      {{"kind", "race"}, {"severity", "error"}, {"file", ""}, {"line", 0}, {"message", message}});
   const Json step = Json::object({{"step", 1},
                                   {"title", "tiles"},
                                   {"status", "failed"},
+                                  {"correctness", Json()},
+                                  {"technique", Json()},
+                                  {"speed", Json()},
                                   {"speed_ratio", speed_ratio},
                                   {"findings", Json::array({finding})}});
   return {.student = make_student(name, name, "folder"),
@@ -25,7 +28,7 @@ Result raced(const std::string& name, double speed_ratio, const std::string& mes
           .seed = "1",
           .source = message,
           .feedback = message,
-          .report = Json::object({{"steps", Json::array({step})}})};
+          .report = Json::object({{"status", "failed"}, {"steps", Json::array({step})}})};
 }
 
 TEST_CASE("A student's text stays text in every page") {
@@ -59,12 +62,12 @@ TEST_CASE("A fault of the machine is no score in any format") {
                       .reasons = {"The disk is full."}};
   CHECK_SAYS(grades_csv({result}, {}), "not-graded,,2,The disk is full.");
   CHECK_SAYS(junit_of_class({result}), "failures=\"0\" errors=\"1\"");
-  CHECK(gradescope_results(result)["score"].is_null());
+  CHECK_FALSE(gradescope_results(result).has("score"));
 }
 
 TEST_CASE("Gradescope gets no zero for a submission that needs review") {
-  CHECK(gradescope_results({.status = needs_review})["score"].is_null());
-  CHECK(!gradescope_results({.status = missing, .score = 0})["score"].is_null());
+  CHECK_FALSE(gradescope_results({.status = needs_review}).has("score"));
+  CHECK(gradescope_results({.status = missing, .score = 0})["score"].number() == 0);
 }
 
 }  // namespace

@@ -20,26 +20,40 @@ BenchResult bench_result(const std::string& label, const std::string& ceiling, S
   return {"a <step>", ceiling, measurement};
 }
 
+BenchResult budget_result(double bytes) {
+  BenchResult result = bench_result("any words", "", Span::end_to_end, 4e9, 1e7);
+  result.measurement.parameters = {{"m", 9, ""},
+                                   {"n", 9, "n=9"},
+                                   {"budget", bytes, "budget=some"},
+                                   {"memory", 0, "pinned", true}};
+  return result;
+}
+
 BenchReport sample_report() {
   const char* probe =
-      R"({"ceilings": [{"name": "fp64", "specified": 8e9, "measured": 7e9}, {"name": "memory", "measured": 4e9}]})";
-  return {
-      "Fake GPU",
-      TimedOn::gpu,
-      "a host",
-      {"ladder bench"},
-      Json::parse(probe).value_or(Json()),
-      {{"01_add",
-        "01 Add",
-        true,
-        {bench_result("n=1", "memory", Span::kernel, 1e8, 1e9),
-         bench_result("n=2", "memory", Span::kernel, 2e8, 2e9)}},
-       {"04_gemm", "04 GEMM", true, {bench_result("n=9", "fp64-tensor", Span::kernel, 4e9, 1e7)}},
-       {"06_big",
-        "06 Big",
-        true,
-        {bench_result("n=9 budget=384MiB pinned", "", Span::end_to_end, 4e9, 1e7),
-         bench_result("n=9 budget=1GiB pinned", "", Span::end_to_end, 4e9, 1e7)}}}};
+      R"({"ceilings": [{"name": "fp64", "specified": 8e9, "measured": 7e9}, {"name": "memory", "specified": 0, "measured": 4e9}], "latency": []})";
+  return {"Fake GPU",
+          TimedOn::gpu,
+          "a host",
+          {"ladder bench"},
+          Json::parse(probe).value_or(Json()),
+          {{"01_add",
+            "01 Add",
+            true,
+            {bench_result("n=1", "memory", Span::kernel, 1e8, 1e9),
+             bench_result("n=2", "memory", Span::kernel, 2e8, 2e9)}},
+           {"04_gemm",
+            "04 GEMM",
+            true,
+            {bench_result("n=9", "fp64-tensor", Span::kernel, 4e9, 1e7)},
+            {},
+            {gemm_ladder_chart, roofline_chart}},
+           {"06_big",
+            "06 Big",
+            true,
+            {budget_result(384 << 20), budget_result(1 << 30)},
+            {},
+            {budget_chart}}}};
 }
 
 }  // namespace
@@ -58,8 +72,11 @@ TEST_CASE("a share is of the specified ceiling, or else the measured, or the nea
   CHECK(share_of_ceiling(report, report.lessons[0].results[0]) == doctest::Approx(0.25));
   CHECK(share_of_ceiling(report, report.lessons[1].results[0]) == doctest::Approx(0.5));
   CHECK(share_of_ceiling(report, report.lessons[2].results[0]) == 0);
-  CHECK(ceiling_of(report, bench_result("n=1 pinned memory", "fp64", Span::kernel, 1, 1)).name ==
-        "memory");
+
+  BenchResult chosen = bench_result("n=1 memory", "fp64", Span::kernel, 1, 1);
+  CHECK(ceiling_of(report, chosen).name == "fp64");
+  chosen.measurement.parameters = {{"path", 0, "memory", true}};
+  CHECK(ceiling_of(report, chosen).name == "memory");
 }
 
 TEST_CASE("saved reports read back the same, and merge only within one device") {
@@ -114,13 +131,48 @@ TEST_CASE("a trade-off is saved, tabled, and charted against its setting") {
   }
 }
 
-TEST_CASE("a product on a grid of ranks is no rung of the GEMM ladder") {
+TEST_CASE("only a lesson that says so is on the GEMM ladder") {
   BenchReport report = sample_report();
   report.lessons.push_back(
-      {"10_ranks", "10 Ranks", true, {bench_result("grid=1x1 n=9", "", Span::kernel, 4e9, 1e7)}});
+      {"10_ranks", "10 Ranks", true, {bench_result("n=9", "", Span::kernel, 4e9, 1e7)}});
   const Chart ladder = course_charts(report).at(0);
   CHECK_SAYS(ladder.svg, ">04.1 ");
   CHECK_OMITS(ladder.svg, ">10.1 ");
+}
+
+TEST_CASE("a report of 0.2.0 gives the same shares, and a mistyped one is refused") {
+  std::string text = R"({"format": 1, "device": "G", "on_gpu": true, "hardware": "", "rows": [],
+    "commands": [], "lessons": [{"lesson": "05_link", "heading": "05 Link", "passed": true,
+      "findings": [], "results": [{"step_title": "copy", "ceiling": "link", "share_of_ceiling": 0.5,
+        "measurement": {"step": 1, "case": "bytes=1KiB pinned upload", "kernel_seconds": 0,
+          "end_to_end_seconds": 1, "spread": 0, "flops": 0, "bytes": 1024, "samples": 0,
+          "baselines": [{"name": "cpu", "detail": "loop", "span": "end-to-end", "seconds": 2}],
+          "explanation": "", "tradeoff": null}}]}],
+    "probe": {"ceilings": [{"name": "link", "specified": 4096, "measured": 1},
+                           {"name": "upload", "specified": 2048, "measured": 1}]}})";
+  const ScratchFolder scratch;
+  const std::string file = scratch.path() / "old.json";
+  write_file(file, text);
+  const BenchReport report =
+      load_bench_reports({file}, {{.name = "05_link", .charts = {roofline_chart}}});
+  const LessonBench& lesson = report.lessons.at(0);
+  CHECK_SAYS(bench_table(report, lesson).text(), "50% of upload");
+  CHECK(lesson.results.at(0).measurement.baselines.at(0).kind == BaselineKind::cpu);
+  CHECK(lesson.is_in(roofline_chart));
+
+  write_file(file, text.replace(text.find("flops"), 5, "flosp"));
+  CHECK_THROWS_WITH(load_bench_reports({file}),
+                    (file + ": `lessons[0].results[0].measurement.flops` is missing").c_str());
+}
+
+TEST_CASE("speedups are grouped by the kind of a baseline, whatever its name") {
+  Measurement measurement = bench_result("n=1", "", Span::kernel, 1, 1).measurement;
+  measurement.baselines = {{"mine", "my loop", Span::kernel, 3, BaselineKind::cpu}};
+  const std::string table =
+      MeasurementTable{.speedups = SpeedupColumns::by_kind, .rows = {{.measurement = measurement}}}
+          .text();
+  CHECK_SAYS(table, "vs CPU");
+  CHECK_OMITS(table, "vs library");
 }
 
 TEST_CASE("no results give no charts") {

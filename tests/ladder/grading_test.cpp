@@ -90,6 +90,14 @@ TEST_CASE("technique points are shared among the habits") {
   CHECK(grade.steps[0].technique.earned == 1);
 }
 
+TEST_CASE("a missed habit points to its hints, if it has any") {
+  fake::Rig rig(toolchain::Device::cpu);
+  rig.cpu.first_step = sends({Technique{"reuse", false}}) + fake::passes();
+  CHECK_OMITS(lesson_text(rig.grade(), {}), "ladder hint");
+  rig.submission.lesson.steps[0].habit_hints["reuse"] = {"a hint"};
+  CHECK_SAYS(lesson_text(rig.grade(), {}), "More: ladder hint 4 --step 1\n");
+}
+
 TEST_CASE("a compile error fails its own step, or else the lesson") {
   fake::Rig rig(toolchain::Device::cpu);
   const Finding typo{Kind::compile, Severity::error, "tiles.cu", 9, "expected ;"};

@@ -118,6 +118,7 @@ TEST_CASE("slices that follow each other stay apart in Perfetto's whole nanoseco
   // Some versions round, and some cut off.
   double latest_end = 0;
   for (const Json& event : perfetto_trace({run})["traceEvents"].items()) {
+    if (event["ph"].text() != "X") continue;
     const double start = event["ts"].number() * 1e3;
     CHECK(std::trunc(start) >= latest_end);
     latest_end = std::round(start) + std::round(event["dur"].number() * 1e3);

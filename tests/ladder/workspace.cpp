@@ -44,7 +44,7 @@ std::filesystem::path Workspace::student_file() const {
 }
 
 std::string solution_with(const std::vector<std::string>& statements, const std::string& preamble) {
-  const Lesson lesson = load_lesson(LADDER_SOURCE_DIR "/lessons/01_vector_add");
+  const Lesson lesson = load_lesson("01_vector_add", LADDER_SOURCE_DIR);
   std::string text = read_file(LADDER_SOURCE_DIR "/solutions/01_vector_add/vector_add.cu");
   for (std::size_t i = 0; i < statements.size(); ++i) {
     const std::size_t definition = text.find("\nvoid " + lesson.steps.at(i).function + "(");

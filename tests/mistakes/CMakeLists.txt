@@ -3,7 +3,7 @@ if(NOT LADDER_HAVE_CPU_DEVICE)
 endif()
 
 add_library(ladder_attempts STATIC attempt.cpp compose.cpp surprises.cpp)
-target_link_libraries(ladder_attempts PUBLIC ladder_grading PRIVATE yaml-cpp::yaml-cpp)
+target_link_libraries(ladder_attempts PUBLIC ladder_grading)
 target_compile_options(ladder_attempts PRIVATE -O0)
 set_target_properties(ladder_attempts PROPERTIES UNITY_BUILD ON)
 

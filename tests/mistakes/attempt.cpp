@@ -1,65 +1,79 @@
 #include "tests/mistakes/attempt.hpp"
 
-#include <yaml-cpp/yaml.h>
-
 #include <algorithm>
 #include <set>
-#include <stdexcept>
 
-#include "tools/toolchain/files.hpp"
-#include "tools/toolchain/toolchain.hpp"
+#include "tools/ladder/course/yaml.hpp"
 
 namespace ladder::mistakes {
 namespace {
 
-/// A misspelt key would silently drop an expectation.
-void require_known_keys(const YAML::Node& entry) {
-  static const std::set<std::string> known = {
-      "name",       "step",  "solved",  "replace", "helpers", "body", "saved_on_windows",
-      "time_scale", "error", "warning", "at",      "says",    "also"};
-  for (const auto& member : entry) {
-    const auto key = member.first.as<std::string>();
-    if (!known.contains(key)) throw std::invalid_argument("an attempt has no key `" + key + "`");
-  }
+std::string text_in(const Yaml& entry, const char* key) {
+  const std::optional<Yaml> value = entry.find(key);
+  return value ? value->text() : "";
 }
 
-std::vector<std::string> phrases_in(const YAML::Node& says) {
+std::vector<std::string> phrases_in(const std::optional<Yaml>& says) {
   if (!says) return {};
-  return says.IsScalar() ? std::vector{says.as<std::string>()}
-                         : says.as<std::vector<std::string>>();
+  return says->is_list() ? says->texts() : std::vector{says->text()};
 }
 
-std::optional<Kind> kind_in(const YAML::Node& name) {
+std::optional<Kind> kind_in(const std::optional<Yaml>& name) {
   if (!name) return std::nullopt;
-  const std::optional<Kind> kind = kind_named(name.as<std::string>());
-  if (!kind) throw std::invalid_argument("no finding is of kind " + name.as<std::string>());
+  const std::optional<Kind> kind = kind_named(name->text());
+  if (!kind) name->reject("must be a kind of finding, not \"" + name->text() + '"');
   return kind;
 }
 
-std::optional<Diagnosis> diagnosis_in(const YAML::Node& entry) {
+std::optional<Diagnosis> diagnosis_in(const Yaml& entry) {
+  if (entry.find("error") && entry.find("warning")) entry["warning"].reject("excludes `error`");
   for (const Severity severity : {Severity::error, Severity::warning}) {
-    if (const std::optional<Kind> kind = kind_in(entry[name_of(severity)])) {
-      return Diagnosis{severity, *kind, entry["at"].as<std::string>(""), phrases_in(entry["says"]),
-                       kind_in(entry["also"])};
+    if (const std::optional<Kind> kind = kind_in(entry.find(name_of(severity)))) {
+      return Diagnosis{severity, *kind, text_in(entry, "at"), phrases_in(entry.find("says")),
+                       kind_in(entry.find("also"))};
     }
+  }
+  for (const char* key : {"at", "says", "also"}) {
+    if (entry.find(key)) entry[key].reject("needs `error` or `warning`");
   }
   return std::nullopt;
 }
 
-Attempt attempt_in(const YAML::Node& entry) {
-  require_known_keys(entry);
-  Attempt attempt{.name = entry["name"].as<std::string>(),
-                  .step = entry["step"].as<int>(),
-                  .helpers = entry["helpers"].as<std::string>(""),
-                  .body = entry["body"].as<std::string>(""),
-                  .saved_on_windows = entry["saved_on_windows"].as<bool>(false),
-                  .time_scale = entry["time_scale"].as<double>(patient),
+int step_in(const Yaml& value, std::size_t steps) {
+  const auto number = static_cast<std::size_t>(value.whole_number());
+  if (number < 1 || number > steps) value.reject("must be from 1 to " + std::to_string(steps));
+  return static_cast<int>(number);
+}
+
+Attempt attempt_in(const Yaml& entry, std::size_t steps) {
+  entry.allow_only({"name", "step", "solved", "replace", "helpers", "body", "saved_on_windows",
+                    "time_scale", "error", "warning", "at", "says", "also"});
+  Attempt attempt{.name = entry["name"].text(),
+                  .step = step_in(entry["step"], steps),
+                  .helpers = text_in(entry, "helpers"),
+                  .body = text_in(entry, "body"),
                   .diagnosis = diagnosis_in(entry)};
-  for (const auto& step : entry["solved"]) attempt.solved_steps.push_back(step.as<int>());
-  for (const auto& pair : entry["replace"]) {
-    attempt.replacements.push_back({pair.first.as<std::string>(), pair.second.as<std::string>()});
+  if (const auto flag = entry.find("saved_on_windows")) attempt.saved_on_windows = flag->flag();
+  if (const auto scale = entry.find("time_scale")) attempt.time_scale = scale->number();
+  if (const auto solved = entry.find("solved")) {
+    for (const Yaml& step : solved->items()) attempt.solved_steps.push_back(step_in(step, steps));
+  }
+  if (const auto replace = entry.find("replace")) {
+    for (const auto& [old_text, new_text] : replace->members()) {
+      attempt.replacements.push_back({old_text.text(), new_text.text()});
+    }
   }
   return attempt;
+}
+
+std::vector<Attempt> attempts_in(const Yaml& file, std::size_t steps) {
+  std::vector<Attempt> attempts;
+  std::set<std::string> names;
+  for (const Yaml& entry : file.items()) {
+    attempts.push_back(attempt_in(entry, steps));
+    if (!names.insert(attempts.back().name).second) entry["name"].reject("is another attempt's");
+  }
+  return attempts;
 }
 
 }  // namespace
@@ -68,16 +82,13 @@ bool Attempt::has_solved(int other_step) const {
   return std::find(solved_steps.begin(), solved_steps.end(), other_step) != solved_steps.end();
 }
 
-std::vector<Attempt> parse_attempts(const std::string& yaml) {
-  std::vector<Attempt> attempts;
-  for (const auto& entry : YAML::Load(yaml)) attempts.push_back(attempt_in(entry));
-  return attempts;
+std::vector<Attempt> parse_attempts(const std::string& yaml, std::size_t steps) {
+  return attempts_in(Yaml::parse(yaml, "mistakes.yaml"), steps);
 }
 
 std::vector<Attempt> attempts_at(const Lesson& lesson) {
-  const std::filesystem::path file =
-      toolchain::course_folder() / "solutions" / lesson.name / "mistakes.yaml";
-  return exists(file) ? parse_attempts(read_file(file)) : std::vector<Attempt>{};
+  const std::filesystem::path file = toolchain::solution_folder(lesson.name) / "mistakes.yaml";
+  return exists(file) ? attempts_in(Yaml::load(file), lesson.steps.size()) : std::vector<Attempt>{};
 }
 
 }  // namespace ladder::mistakes

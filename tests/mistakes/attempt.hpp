@@ -45,8 +45,9 @@ struct Attempt {
   bool has_solved(int other_step) const;
 };
 
-/// @throws std::exception if `yaml` is malformed, or has a key that means nothing.
-std::vector<Attempt> parse_attempts(const std::string& yaml);
+/// Reads the attempts at a lesson of so many `steps`.
+/// @throws toolchain::SetupError, naming the line and the key, for a mistake in `yaml`.
+std::vector<Attempt> parse_attempts(const std::string& yaml, std::size_t steps);
 
 /// Those of the `mistakes.yaml` beside the solution.
 std::vector<Attempt> attempts_at(const Lesson& lesson);

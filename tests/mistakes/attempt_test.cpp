@@ -29,16 +29,14 @@ int two() {
 )";
 
 std::string composed(const std::string& yaml) {
-  return compose(two_steps, parse_attempts(yaml).at(0));
+  return compose(two_steps, parse_attempts(yaml, 2).at(0));
 }
 
-TEST_CASE("every kind of finding is some attempt's diagnosis, and no name is used twice") {
+TEST_CASE("every kind of finding is some attempt's diagnosis") {
   const Course course = Course::find();
   std::set<Kind> kinds;
   for (const Lesson& lesson : course.lessons()) {
-    std::set<std::string> names;
     for (const Attempt& attempt : attempts_at(lesson)) {
-      CHECK_MESSAGE(names.insert(attempt.name).second, attempt.name);
       if (attempt.diagnosis) kinds.insert(attempt.diagnosis->kind);
     }
   }
@@ -64,8 +62,18 @@ TEST_CASE("an attempt that no longer fits the solution, or is misspelt, is refus
                     "the solution has `x * x` 0 times, not once");
   CHECK_THROWS_WITH(composed("- {name: a, step: 1, replace: {x: z}}"),
                     "the solution has `x` 2 times, not once");
-  CHECK_THROWS_WITH(composed("- {name: a, step: 1, eror: race}"), "an attempt has no key `eror`");
-  CHECK_THROWS_WITH(composed("- {name: a, step: 1, error: rice}"), "no finding is of kind rice");
+  CHECK_THROWS_WITH(
+      composed("- {name: a, step: 1, eror: race}"),
+      "mistakes.yaml:1: `eror` is not a key here; the keys are name, step, solved, replace, "
+      "helpers, body, saved_on_windows, time_scale, error, warning, at, says, also");
+  CHECK_THROWS_WITH(composed("- {name: a, step: 1, error: rice}"),
+                    "mistakes.yaml:1: `error` must be a kind of finding, not \"rice\"");
+  CHECK_THROWS_WITH(composed("- {name: a, step: 3}"),
+                    "mistakes.yaml:1: `step` must be from 1 to 2");
+  CHECK_THROWS_WITH(composed("- {name: a, step: 1, says: b}"),
+                    "mistakes.yaml:1: `says` needs `error` or `warning`");
+  CHECK_THROWS_WITH(composed("- {name: a, step: 1}\n- {name: a, step: 2}"),
+                    "mistakes.yaml:2: `name` is another attempt's");
 }
 
 TEST_CASE("failing is not enough: the kind, the line and the words must be right") {
@@ -74,7 +82,8 @@ TEST_CASE("failing is not enough: the kind, the line and the words must be right
       .steps = {
           {.step = {.number = 1}, .trial = {.verdict = Verdict::failed, .findings = {race}}}}};
   const auto surprises = [&](const std::string& keys) {
-    return surprises_in(grade, parse_attempts("- {name: a, " + keys + "}").at(0), "load\nstore\n");
+    return surprises_in(grade, parse_attempts("- {name: a, " + keys + "}", 2).at(0),
+                        "load\nstore\n");
   };
   CHECK(surprises("step: 1, error: race, at: store, says: luck").empty());
   CHECK(surprises("step: 1, error: leak") == "the kind is race, not leak\n");

@@ -8,6 +8,7 @@
 #include <fmt/core.h>
 
 #include <cstdio>
+#include <set>
 
 #include "common/report/text.hpp"
 #include "tests/mistakes/compose.hpp"
@@ -26,6 +27,21 @@ namespace fs = std::filesystem;
 toolchain::Build build_without_nvcc(toolchain::BuildRequest request) {
   request.consult_nvcc = false;
   return toolchain::build(request);
+}
+
+/// Hints are found by a habit's name, so `lesson.yaml` must spell each as the harness does.
+std::string habits_out_of_step(const LessonGrade& of_solution) {
+  std::string surprises;
+  for (const StepGrade& grade : of_solution.steps) {
+    std::set<std::string> judged;
+    std::set<std::string> hinted;
+    for (const Technique& habit : grade.trial.techniques) judged.insert(habit.name);
+    for (const auto& [habit, hints] : grade.step.habit_hints) hinted.insert(habit);
+    if (judged == hinted) continue;
+    surprises += fmt::format("step {}'s `habit_hints` must be for: {}\n", grade.step.number,
+                             join({judged.begin(), judged.end()}, ", "));
+  }
+  return surprises;
 }
 
 class LessonTest {
@@ -63,6 +79,7 @@ class LessonTest {
                                     .build = build_without_nvcc};
     const LessonGrade result = grade({{lesson_, file}}, options).front();
     std::string surprises = surprises_in(result, attempt, read_file(file));
+    if (file == solution_) surprises += habits_out_of_step(result);
     if (words_ || !surprises.empty()) fmt::print("{}", lesson_text(result, machine_));
     return surprises;
   }

@@ -15,8 +15,9 @@ namespace fs = std::filesystem;
 
 std::set<fs::path> files_that_grade(const Course& course, const Lesson& lesson) {
   const fs::path& root = course.folder();
-  const fs::path lesson_folder = root / "lessons" / lesson.name;
+  const fs::path lesson_folder = course.lesson_folder(lesson);
   std::set<fs::path> files = {lesson_folder / "lesson.yaml", course.solution_file(lesson),
+                              course.solution_file(lesson).replace_filename("cases.yaml"),
                               root / "tests/lessons" / (lesson.name + ".cpp")};
   for (const fs::path& folder :
        {lesson_folder, root / "common", root / "cpu_device", root / "tests/lessons/support"}) {

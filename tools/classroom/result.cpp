@@ -8,6 +8,10 @@
 
 namespace ladder::classroom {
 
+std::vector<Json> steps_of(const Result& result) {
+  return result.report.is_null() ? std::vector<Json>() : result.report["steps"].items();
+}
+
 Json result_json(const Result& result) {
   return Json::object({{"student", student_json(result.student)},
                        {"status", result.status},

@@ -46,6 +46,9 @@ struct Terms {
   bool operator==(const Terms&) const = default;
 };
 
+/// The steps of its report, or none if nothing was checked.
+std::vector<Json> steps_of(const Result& result);
+
 Json result_json(const Result& result);
 Result result_from(const Json& json);
 

@@ -62,7 +62,7 @@ std::string obstacle_in(const fs::path& folder, const Manifest& manifest) {
 
 std::optional<Manifest> load_manifest(const fs::path& folder) {
   const Json json = Json::load(folder / manifest_name).value_or(Json());
-  if (json["terms"].is_null()) return std::nullopt;
+  if (!json.has("terms")) return std::nullopt;
   Manifest manifest{terms_from(json["terms"]), json["shard"].text()};
   for (const Json& student : json["students"].items())
     manifest.students.push_back(student_from(student));

@@ -1,14 +1,19 @@
+# What a lesson's own files say. ladder-cc needs this much of `ladder`.
+add_library(ladder_lesson STATIC course/lesson.cpp course/lesson_files.cpp course/yaml.cpp)
+target_link_libraries(ladder_lesson PUBLIC ladder_toolchain PRIVATE yaml-cpp::yaml-cpp)
+
 # ladder_grading decides and prints nothing, ladder_commands presents, and main.cpp reads the
 # command line.
 add_library(ladder_grading STATIC
   cluster/errand.cpp cluster/launcher.cpp
-  course/course.cpp course/lesson.cpp course/progress.cpp
+  course/catalog.cpp course/course.cpp course/editors.cpp course/links.cpp course/progress.cpp
+  course/workspace.cpp
   grading/examination.cpp grading/gpu_status.cpp grading/grade.cpp grading/grader.cpp
   grading/machine.cpp grading/parallel.cpp grading/sanitizer.cpp grading/scoring.cpp
   grading/transcript.cpp grading/trial.cpp)
 target_link_libraries(ladder_grading
-  PUBLIC ladder_report ladder_toolchain
-  PRIVATE yaml-cpp::yaml-cpp Threads::Threads ${CMAKE_DL_LIBS})
+  PUBLIC ladder_lesson ladder_report ladder_toolchain
+  PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 
 set(toolkit_version 0)
 if(LADDER_HAVE_GPU)
@@ -33,5 +38,5 @@ add_dependencies(lesson_parts ladder-node)
 add_executable(ladder main.cpp)
 target_link_libraries(ladder PRIVATE ladder_classroom CLI11::CLI11)
 
-ladder_compile_quickly(ladder_grading ladder_commands)
+ladder_compile_quickly(ladder_lesson ladder_grading ladder_commands)
 target_compile_options(ladder PRIVATE -O0)

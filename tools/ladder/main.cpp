@@ -171,7 +171,7 @@ void declare_student_commands(const SubcommandAdder& add) {
       .no_sanitizer()
       .seed()
       .device();
-  add("hint", hint_command, "Give the next hint for the step that is failing")
+  add("hint", hint_command, "Give the next hint for a failing step, or a missed habit")
       .target("LESSON", current, false)
       .positive("--step", &Options::step, "Hints for this step");
   add("run", run_command, "Run a lesson's program, or any CUDA program")

@@ -5,7 +5,7 @@ add_library(ladder_toolchain STATIC
 target_link_libraries(ladder_toolchain PUBLIC ladder_report PRIVATE ladder_rewriter Threads::Threads)
 
 add_executable(ladder-cc ladder_cc.cpp)
-target_link_libraries(ladder-cc PRIVATE ladder_rewriter ladder_toolchain)
+target_link_libraries(ladder-cc PRIVATE ladder_lesson ladder_rewriter ladder_toolchain)
 
 # Its time goes to the compilers that it starts, and every lesson waits for it to be built.
 ladder_compile_quickly(ladder_toolchain ladder-cc)

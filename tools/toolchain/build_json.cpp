@@ -13,29 +13,33 @@ std::vector<Finding> findings_from(const Json& json) {
   return findings;
 }
 
+template <typename Names>
+Json names_json(const Names& names) {
+  return Json::array({names.begin(), names.end()});
+}
+
 }  // namespace
 
 Json request_json(const BuildRequest& request) {
-  return Json::object(
-      {{"source", request.source.string()},
-       {"device", static_cast<int>(request.device)},
-       {"product", static_cast<int>(request.product)},
-       {"lesson", request.lesson},
-       {"functions", Json::array({request.functions.begin(), request.functions.end()})},
-       {"consult_nvcc", request.consult_nvcc},
-       {"warnings_as_errors", request.warnings_as_errors}});
+  return Json::object({{"source", request.source.string()},
+                       {"device", static_cast<int>(request.device)},
+                       {"product", static_cast<int>(request.product)},
+                       {"lesson", request.lesson},
+                       {"functions", names_json(request.functions)},
+                       {"optional_functions", names_json(request.optional_functions)},
+                       {"consult_nvcc", request.consult_nvcc},
+                       {"warnings_as_errors", request.warnings_as_errors}});
 }
 
 BuildRequest request_from(const Json& json) {
-  BuildRequest request{.source = json["source"].text(),
-                       .device = static_cast<Device>(json["device"].integer()),
-                       .product = static_cast<Product>(json["product"].integer()),
-                       .lesson = json["lesson"].text(),
-                       .consult_nvcc = json["consult_nvcc"].flag(),
-                       .warnings_as_errors = json["warnings_as_errors"].flag()};
-  for (const Json& function : json["functions"].items())
-    request.functions.push_back(function.text());
-  return request;
+  return {.source = json["source"].text(),
+          .device = static_cast<Device>(json["device"].integer()),
+          .product = static_cast<Product>(json["product"].integer()),
+          .lesson = json["lesson"].text(),
+          .functions = json["functions"].texts(),
+          .optional_functions = json["optional_functions"].texts(),
+          .consult_nvcc = json["consult_nvcc"].flag(),
+          .warnings_as_errors = json["warnings_as_errors"].flag()};
 }
 
 Json build_json(const Build& build) {
@@ -51,7 +55,8 @@ Json build_json(const Build& build) {
                        {"findings", to_json(build.findings)},
                        {"unsupported", build.unsupported},
                        {"obstacles", Json::object(obstacles)},
-                       {"findings_by_function", Json::object(remarks)}});
+                       {"findings_by_function", Json::object(remarks)},
+                       {"omitted_functions", names_json(build.omitted_functions)}});
 }
 
 Build build_from(const Json& json) {
@@ -64,6 +69,9 @@ Build build_from(const Json& json) {
   }
   for (const auto& [function, findings] : json["findings_by_function"].members()) {
     build.findings_by_function[function] = findings_from(findings);
+  }
+  for (const std::string& function : json["omitted_functions"].texts()) {
+    build.omitted_functions.insert(function);
   }
   return build;
 }

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "cpu_device/rewriter/rewrite.hpp"
+#include "tools/ladder/course/lesson.hpp"
 #include "tools/toolchain/build_json.hpp"
 #include "tools/toolchain/files.hpp"
 #include "tools/toolchain/starter.hpp"
@@ -82,12 +83,15 @@ int run(Words words) {
   if (words[0] != "cpu" && words[0] != "gpu") throw SetupError(usage);
 
   // With nvcc installed, CMake builds every file for the GPU as well, and so hears its opinion.
-  const BuildRequest request{.source = words[words.size() - 2],
-                             .device = words[0] == "cpu" ? Device::cpu : Device::gpu,
-                             .product = product_called(words[1]),
-                             .lesson = words.size() == 5 ? words[2] : "",
-                             .consult_nvcc = false,
-                             .warnings_as_errors = strict};
+  BuildRequest request{.source = words[words.size() - 2],
+                       .device = words[0] == "cpu" ? Device::cpu : Device::gpu,
+                       .product = product_called(words[1]),
+                       .lesson = words.size() == 5 ? words[2] : "",
+                       .consult_nvcc = false,
+                       .warnings_as_errors = strict};
+  if (!request.lesson.empty() && request.product != Product::object) {
+    request.optional_functions = load_lesson(request.lesson).optional_functions();
+  }
   return deliver(build(request), words.back());
 }
 

@@ -94,7 +94,23 @@ void require_lesson_on(const std::string& lesson) {
 
 fs::path course_folder() { return fs::weakly_canonical(setting("course")); }
 
-fs::path lesson_folder(const std::string& lesson) { return course_folder() / "lessons" / lesson; }
+fs::path own_lessons_folder() {
+  const fs::path folder = environment_variable("LADDER_LESSONS");
+  return folder.empty() ? folder : fs::weakly_canonical(fs::absolute(folder));
+}
+
+bool is_own_lesson(const std::string& lesson) {
+  const fs::path own = own_lessons_folder();
+  return !own.empty() && !lesson.empty() && fs::is_directory(own / lesson);
+}
+
+fs::path lesson_folder(const std::string& lesson, const fs::path& course) {
+  return (is_own_lesson(lesson) ? own_lessons_folder() : course / "lessons") / lesson;
+}
+
+fs::path solution_folder(const std::string& lesson, const fs::path& course) {
+  return is_own_lesson(lesson) ? lesson_folder(lesson) / "solution" : course / "solutions" / lesson;
+}
 
 std::vector<fs::path> include_folders(const std::string& lesson) {
   if (lesson.empty()) return {course_folder()};

@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <functional>
 #include <map>
+#include <set>
 #include <stdexcept>
 #include <string>
 #include <vector>
@@ -35,6 +36,9 @@ struct BuildRequest {
   /// the functions which do not need them can still run.
   std::vector<std::string> functions{};
 
+  /// The functions of the lesson's optional steps, which the file need not define.
+  std::vector<std::string> optional_functions{};
+
   /// The CPU device accepts some code that is not CUDA, so nvcc is asked too, if it is installed.
   /// That is wasted on a solution, and on a file that is also being built for the GPU.
   bool consult_nvcc = true;
@@ -63,6 +67,9 @@ struct Build {
   /// For each of the others, those of `findings` that lie in code which it uses.
   std::map<std::string, std::vector<Finding>> findings_by_function;
 
+  /// Those of `BuildRequest::optional_functions` that the file does not define. That is no error.
+  std::set<std::string> omitted_functions;
+
   /// Whether the whole file became a program.
   bool complete() const;
 };
@@ -89,8 +96,20 @@ void require_lesson_on(const std::string& lesson);
 /// The folder that holds `lessons/`, `common/` and, except in a handout, `solutions/`.
 std::filesystem::path course_folder();
 
+/// The folder of lessons of one's own, which `LADDER_LESSONS` names, or an empty path.
+std::filesystem::path own_lessons_folder();
+
+/// Whether `lesson` is in that folder, and not in the course's.
+bool is_own_lesson(const std::string& lesson);
+
 /// The folder of the lesson called "04_tiled_gemm", with its contract and its `check/`.
-std::filesystem::path lesson_folder(const std::string& lesson);
+std::filesystem::path lesson_folder(const std::string& lesson,
+                                    const std::filesystem::path& course = course_folder());
+
+/// The folder of what students do not get: the solution, its page, `mistakes.yaml` and
+/// `cases.yaml`. It does not exist in a handout.
+std::filesystem::path solution_folder(const std::string& lesson,
+                                      const std::filesystem::path& course = course_folder());
 
 /// Where a `.cu` file's `#include`s are looked for, after its own folder. `lesson` may be empty.
 std::vector<std::filesystem::path> include_folders(const std::string& lesson);

@@ -5,6 +5,7 @@
 #include <set>
 #include <string>
 
+#include "tools/ladder/course/links.hpp"
 #include "tools/toolchain/files.hpp"
 #include "tools/toolchain/toolchain.hpp"
 
@@ -68,25 +69,6 @@ void copy_part(const Part& part, const fs::path& from, const fs::path& to) {
     const bool is_wanted = entry.is_directory() || part.extensions.contains(name.extension());
     if (is_wanted && !is_withheld(name)) copy_part({part.path / name, part.extensions}, from, to);
   }
-}
-
-/// A link to a page that was left out becomes plain words.
-void drop_dead_links(const fs::path& page) {
-  std::string text = read_file(page);
-  for (std::size_t middle = 0; (middle = text.find("](", middle + 1)) != std::string::npos;) {
-    const std::size_t start = text.rfind('[', middle);
-    const std::size_t end = text.find(')', middle);
-    if (start == std::string::npos || end == std::string::npos) continue;
-    const std::string target = text.substr(middle + 2, end - middle - 2);
-    const std::string file = target.substr(0, target.find('#'));
-    const bool is_local_path = file.find_first_of(": \n") == std::string::npos &&
-                               file.find_first_of("./") != std::string::npos;
-    if (!is_local_path || fs::exists(page.parent_path() / file)) continue;
-    const std::size_t first = start > 0 && text[start - 1] == '!' ? start - 1 : start;
-    text.erase(middle, end + 1 - middle).erase(first, start + 1 - first);
-    middle = first;
-  }
-  write_file(page, text);
 }
 
 std::string readme_for(const std::vector<Lesson>& lessons) {

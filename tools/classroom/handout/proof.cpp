@@ -46,7 +46,8 @@ std::string prove(const fs::path& folder, const ProgressHandler& on_progress) {
       run({"build/bin/ladder", "check", "--no-sanitizer", "--json", "report.json"},
           "checking its starters");
   const Json report = Json::load(copy.path() / "report.json").value_or(Json());
-  const std::vector<Json> lessons = report["lessons"].items();
+  const std::vector<Json> lessons =
+      report.is_null() ? std::vector<Json>() : report["lessons"].items();
   const auto is_ready = [](const Json& lesson) { return lesson["status"].text() == "not-started"; };
   if (lessons.empty() || !std::all_of(lessons.begin(), lessons.end(), is_ready))
     fail_proof("its starters do not all say \"not started\"", checked);

@@ -39,7 +39,7 @@ std::vector<fs::path> headers_for(const BuildRequest& request) {
                                course / "cpu_device/hooked_symbols.txt", shared_cache()});
   }
   for (const fs::directory_entry& file :
-       fs::directory_iterator(course / "lessons" / request.lesson)) {
+       fs::directory_iterator(toolchain::lesson_folder(request.lesson))) {
     if (file.path().extension() == ".hpp") paths.push_back(file);
   }
   return paths;

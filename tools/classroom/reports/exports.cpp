@@ -60,15 +60,15 @@ Json gradescope_results(const Result& result) {
     lines.emplace_back("This is not a zero. Submit again, or tell your instructor.");
     return Json::object({{"output", join(lines, "\n")}, {"output_format", "text"}});
   }
-  const double points = result.report["max_score"].number();
   const auto test = [&](const Json& step) {
+    const double points = result.report["max_score"].number();
     return gradescope_test(step, points > 0 ? result.max_score / points : 1);
   };
   return Json::object({{"score", std::stod(format_score(*result.score))},
                        {"output", join(lines, "\n")},
                        {"output_format", "text"},
                        {"visibility", "visible"},
-                       {"tests", Json::array(result.report["steps"].items(), test)}});
+                       {"tests", Json::array(steps_of(result), test)}});
 }
 
 }  // namespace ladder::classroom

@@ -29,7 +29,7 @@ std::string share_text(const Json& points) {
 
 Html steps_table(const Result& result) {
   Rows rows;
-  for (const Json& step : result.report["steps"].items()) {
+  for (const Json& step : steps_of(result)) {
     rows.push_back({step_title(step), step["status"].text(), share_text(step["correctness"]),
                     share_text(step["technique"]), share_text(step["speed"])});
   }
@@ -83,7 +83,7 @@ Html commonest_mistakes(const std::vector<Result>& results) {
   };
   std::map<std::pair<std::string, std::string>, Mistake> mistakes;  // By step and kind.
   for (const Result& result : results) {
-    for (const Json& step : result.report["steps"].items()) {
+    for (const Json& step : steps_of(result)) {
       for (const Json& finding : step["findings"].items()) {
         if (finding["severity"].text() == "advice") continue;
         Mistake& mistake = mistakes[{step_title(step), finding["kind"].text()}];
@@ -111,7 +111,7 @@ Html speed_ranking(const std::vector<Result>& results, const Terms& terms) {
     return Html::element("p", "Speed was not measured, since it needs a GPU.");
   std::map<std::string, std::multimap<double, const Result*, std::greater<>>> races;
   for (const Result& result : results) {
-    for (const Json& step : result.report["steps"].items()) {
+    for (const Json& step : steps_of(result)) {
       if (!step["speed_ratio"].is_null())
         races[step_title(step)].emplace(step["speed_ratio"].number(), &result);
     }

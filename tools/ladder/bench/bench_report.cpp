@@ -3,10 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 
 #include "common/report/serialize.hpp"
-#include "common/report/text.hpp"
 #include "tools/toolchain/toolchain.hpp"
 
 namespace ladder {
@@ -41,15 +41,50 @@ Json lesson_bench_json(const BenchReport& report, const LessonBench& lesson) {
   return Json::object({{"lesson", lesson.name},
                        {"heading", lesson.heading},
                        {"passed", lesson.passed},
+                       {"charts", Json::array({lesson.charts.begin(), lesson.charts.end()})},
                        {"results", Json::array(lesson.results, result_json)},
                        {"findings", to_json(lesson.findings)}});
 }
 
-LessonBench lesson_bench_from(const Json& json) {
-  LessonBench lesson{json["lesson"].text(), json["heading"].text(), json["passed"].flag()};
+/// A report of 0.2.0 has no parameters that could name a case's own ceiling. But it has the share,
+/// and so the ceiling is the one that gives that share.
+std::string ceiling_behind(double share, const BenchReport& report, const BenchResult& result) {
+  const auto gives_share = [&](const std::string& ceiling) {
+    const double found = share_of_ceiling(report, {"", ceiling, result.measurement});
+    return std::abs(found - share) <= 1e-9 * share;
+  };
+  if (gives_share(result.ceiling)) return result.ceiling;
+  for (const Json& ceiling : probed(report, "ceilings")) {
+    if (gives_share(ceiling["name"].text())) return ceiling["name"].text();
+  }
+  return result.ceiling;
+}
+
+BenchResult bench_result_from(const Json& json, const BenchReport& report) {
+  BenchResult result{json["step_title"].text(), json["ceiling"].text(),
+                     measurement_from(json["measurement"])};
+  if (!json["measurement"].has("parameters")) {
+    result.ceiling = ceiling_behind(json["share_of_ceiling"].number(), report, result);
+  }
+  return result;
+}
+
+std::vector<std::string> charts_from(const Json& json, const std::vector<Lesson>& course) {
+  if (json.has("charts")) return json["charts"].texts();
+  for (const Lesson& lesson : course) {
+    if (lesson.name == json["lesson"].text()) return lesson.charts;
+  }
+  return {};
+}
+
+LessonBench lesson_bench_from(const Json& json, const BenchReport& report,
+                              const std::vector<Lesson>& course) {
+  LessonBench lesson{.name = json["lesson"].text(),
+                     .heading = json["heading"].text(),
+                     .passed = json["passed"].flag(),
+                     .charts = charts_from(json, course)};
   for (const Json& result : json["results"].items()) {
-    lesson.results.push_back({result["step_title"].text(), result["ceiling"].text(),
-                              measurement_from(result["measurement"])});
+    lesson.results.push_back(bench_result_from(result, report));
   }
   for (const Json& item : json["findings"].items()) {
     if (const std::optional<Finding> finding = finding_from(item))
@@ -60,22 +95,32 @@ LessonBench lesson_bench_from(const Json& json) {
 
 Json load_one(const std::string& path) {
   Json json = Json::load(path).value_or(Json());
-  if (json["format"].integer() == report_format && !json["rows"].is_null()) return json;
+  if (json.has("rows") && json["format"].integer() == report_format) return json;
   throw toolchain::SetupError(fmt::format(
       "cannot read \"{}\" as a benchmark; name a file that `ladder bench --json` wrote", path));
 }
 
 }  // namespace
 
-std::vector<std::string> variant_words(const std::string& label) {
-  std::vector<std::string> words = split(label, ' ');
-  std::erase_if(words, [](const std::string& word) { return word.find('=') != std::string::npos; });
+bool LessonBench::is_in(const std::string& chart) const {
+  return std::count(charts.begin(), charts.end(), chart) > 0;
+}
+
+std::vector<std::string> choices_of(const Measurement& measurement) {
+  std::vector<std::string> words;
+  for (const Parameter& parameter : measurement.parameters) {
+    if (parameter.is_choice) words.push_back(parameter.text);
+  }
   return words;
+}
+
+std::vector<Json> probed(const BenchReport& report, const std::string& key) {
+  return report.probe.is_null() ? std::vector<Json>() : report.probe[key].items();
 }
 
 Ceiling find_ceiling(const BenchReport& report, const std::string& name) {
   const Work work = name.starts_with("fp") ? Work::flops : Work::bytes;
-  for (const Json& ceiling : report.probe["ceilings"].items()) {
+  for (const Json& ceiling : probed(report, "ceilings")) {
     if (ceiling["name"].text() != name) continue;
     const double specified = ceiling["specified"].number();
     return {name, work, specified > 0 ? specified : ceiling["measured"].number()};
@@ -85,7 +130,7 @@ Ceiling find_ceiling(const BenchReport& report, const std::string& name) {
 }
 
 Ceiling ceiling_of(const BenchReport& report, const BenchResult& result) {
-  for (const std::string& word : variant_words(result.measurement.label)) {
+  for (const std::string& word : choices_of(result.measurement)) {
     Ceiling named = find_ceiling(report, word);
     if (named.per_second > 0) return named;
   }
@@ -135,7 +180,8 @@ Json bench_json(const BenchReport& report) {
        {"probe", report.probe}});
 }
 
-BenchReport load_bench_reports(const std::vector<std::string>& paths) {
+BenchReport load_bench_reports(const std::vector<std::string>& paths,
+                               const std::vector<Lesson>& course) {
   BenchReport report;
   std::map<std::string, LessonBench> lessons;
   for (const std::string& path : paths) {
@@ -150,7 +196,7 @@ BenchReport load_bench_reports(const std::vector<std::string>& paths) {
     if (!json["probe"].is_null()) report.probe = json["probe"];
     for (const Json& command : json["commands"].items()) report.commands.push_back(command.text());
     for (const Json& lesson : json["lessons"].items())
-      lessons[lesson["lesson"].text()] = lesson_bench_from(lesson);
+      lessons[lesson["lesson"].text()] = lesson_bench_from(lesson, report, course);
   }
   for (const auto& [name, lesson] : lessons) report.lessons.push_back(lesson);
   return report;

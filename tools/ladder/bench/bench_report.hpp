@@ -8,6 +8,7 @@
 #include "common/report/finding.hpp"
 #include "common/report/json.hpp"
 #include "common/report/measurement_table.hpp"
+#include "tools/ladder/course/lesson.hpp"
 
 namespace ladder {
 
@@ -24,6 +25,9 @@ struct LessonBench {
   bool passed = false;
   std::vector<BenchResult> results{};
   std::vector<Finding> findings{};
+  std::vector<std::string> charts{};  ///< As in `Lesson`.
+
+  bool is_in(const std::string& chart) const;
 };
 
 struct BenchReport {
@@ -43,14 +47,17 @@ struct Ceiling {
   double per_second = 0;  ///< 0 if it is not known.
 };
 
-/// The words of a case that set no size: "pinned" and "upload" in "bytes=1MiB pinned upload".
-std::vector<std::string> variant_words(const std::string& label);
+/// The words of the case's choices: "pinned" and "upload".
+std::vector<std::string> choices_of(const Measurement& measurement);
+
+/// A list of the probe's report, such as "ceilings". Empty if the machine was not probed.
+std::vector<Json> probed(const BenchReport& report, const std::string& key);
 
 /// The rate that the specification gives, or else the one that the probe measured. A measured rate
 /// is only the best that the probe could do, and a lesson may do better.
 Ceiling find_ceiling(const BenchReport& report, const std::string& name);
 
-/// The ceiling that the result's case names, as "pinned upload" does, or else its step's.
+/// The ceiling that one of the case's choices names, as "upload" does, or else its step's.
 Ceiling ceiling_of(const BenchReport& report, const BenchResult& result);
 
 /// The result's rate as a share of its ceiling, or 0 if it has none.
@@ -65,7 +72,9 @@ std::vector<BenchResult> last_step_results(const LessonBench& lesson);
 Json bench_json(const BenchReport& report);
 
 /// Reads reports from one device as one. A lesson in a later file replaces that in an earlier one.
-/// @throws toolchain::SetupError
-BenchReport load_bench_reports(const std::vector<std::string>& paths);
+/// A report of 0.2.0 names no charts, so its lessons get those of their namesakes in `course`.
+/// @throws toolchain::SetupError, JsonError
+BenchReport load_bench_reports(const std::vector<std::string>& paths,
+                               const std::vector<Lesson>& course = {});
 
 }  // namespace ladder

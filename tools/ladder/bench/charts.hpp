@@ -1,6 +1,6 @@
 /// @file
-/// The charts of a benchmark. Which results go in which chart follows from what they measure, so a
-/// new lesson finds its place without a change here.
+/// The charts of a benchmark. Which results go in which chart follows from what they measure and
+/// from `charts:` in `lesson.yaml`, so a new lesson finds its place without a change here.
 #pragma once
 
 #include <string>

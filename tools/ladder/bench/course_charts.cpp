@@ -5,6 +5,7 @@
 #include <cmath>
 #include <map>
 
+#include "common/report/text.hpp"
 #include "common/report/units.hpp"
 #include "tools/ladder/bench/charting.hpp"
 
@@ -21,7 +22,6 @@ std::vector<BenchResult> largest_kernel_cases(const LessonBench& lesson) {
     const Measurement& measurement = result.measurement;
     if (measurement.kernel_seconds <= 0 || measurement.flops <= 0 || measurement.bytes <= 0)
       continue;
-    if (measurement.label.starts_with("grid=")) continue;  // It times ranks, and not a kernel.
     BenchResult& best = by_step[measurement.step];
     if (rank(measurement) > rank(best.measurement)) best = result;
   }
@@ -36,6 +36,7 @@ void add_gemm_ladder(std::vector<Chart>& charts, const BenchReport& report) {
   Bar rival_bar;
   size_t lessons_drawn = 0;
   for (const LessonBench& lesson : report.lessons) {
+    if (!lesson.is_in(gemm_ladder_chart)) continue;
     const size_t bars_before = chart.bars.size();
     for (const BenchResult& result : largest_kernel_cases(lesson)) {
       const Measurement& measurement = result.measurement;
@@ -83,6 +84,7 @@ void add_roofline(std::vector<Chart>& charts, const BenchReport& report) {
       {"operations for each byte that the problem must move", Scale::powers_of_ten, format_number},
       {"", Scale::powers_of_ten, format_flop_rate}};
   for (const LessonBench& lesson : report.lessons) {
+    if (!lesson.is_in(roofline_chart)) continue;
     for (const BenchResult& result : largest_kernel_cases(lesson)) {
       const Measurement& measurement = result.measurement;
       plot_point(
@@ -95,15 +97,18 @@ void add_roofline(std::vector<Chart>& charts, const BenchReport& report) {
   add_chart(charts, "roofline", chart);
 }
 
-/// Splits "n=8192 budget=384MiB pinned" into the budget and the rest. The bytes are 0 without one.
-std::pair<double, std::string> split_budget(const std::string& label) {
-  const std::string key = " budget=";
-  const size_t start = label.find(key);
-  const size_t end = label.find('B', start);
-  if (end == std::string::npos) return {0, label};
-  const size_t prefix = label[end - 1] == 'i' ? std::string("KMGT").find(label[end - 2]) + 1 : 0;
-  const double bytes = std::strtod(&label[start + key.size()], nullptr) * std::pow(1024, prefix);
-  return {bytes, label.substr(0, start) + label.substr(end + 1)};
+/// The case's `budget` in bytes, or 0 without one, and the words of its other parameters.
+std::pair<double, std::string> split_budget(const Measurement& measurement) {
+  double bytes = 0;
+  std::vector<std::string> others;
+  for (const Parameter& parameter : measurement.parameters) {
+    if (parameter.name == "budget") {
+      bytes = parameter.value;
+    } else if (!parameter.text.empty()) {
+      others.push_back(parameter.text);
+    }
+  }
+  return {bytes, join(others, " ")};
 }
 
 /// "n16384_pinned" for "n=16384 pinned".
@@ -116,8 +121,10 @@ std::string as_file_name(std::string label) {
 void add_budget_charts(std::vector<Chart>& charts, const BenchReport& report) {
   std::map<std::string, LineChart> by_problem;
   for (const LessonBench& lesson : report.lessons) {
+    if (!lesson.is_in(budget_chart)) continue;
     for (const BenchResult& result : lesson.results) {
-      const auto [budget_bytes, problem] = split_budget(result.measurement.label);
+      if (main_work(result.measurement) != Work::flops) continue;
+      const auto [budget_bytes, problem] = split_budget(result.measurement);
       if (budget_bytes > 0)
         plot_result(by_problem[problem], step_name(lesson, result), result, budget_bytes);
     }
@@ -138,7 +145,7 @@ void add_latency_curve(std::vector<Chart>& charts, const BenchReport& report) {
                   "Each plateau is a cache, or at last the memory, of the " + report.device,
                   {"bytes that the chain of pointers covers", Scale::powers_of_two, format_bytes},
                   {"", Scale::linear, format_seconds}};
-  for (const Json& point : report.probe["latency"].items()) {
+  for (const Json& point : probed(report, "latency")) {
     plot_point(chart, "latency", Stroke::ours,
                {point["bytes"].number(), point["seconds"].number()});
   }

@@ -18,7 +18,7 @@ void add_bandwidth_chart(std::vector<Chart>& charts, const BenchReport& report,
   for (const BenchResult& result : lesson.results) {
     if (main_work(result.measurement) != Work::bytes) continue;
     if (!result.measurement.tradeoff.figure.empty()) continue;  // It has charts of its own.
-    const std::string variant = join(variant_words(result.measurement.label), " ");
+    const std::string variant = join(choices_of(result.measurement), " ");
     const double bytes = result.measurement.bytes;
     if (variant.empty()) {
       plot_result(chart, step_name(lesson, result), result, bytes);

@@ -27,7 +27,7 @@ std::string share_text(const BenchReport& report, const BenchResult& result) {
 
 std::string ceilings_section(const BenchReport& report) {
   Table table({{"ceiling"}, {"from the specification", Align::right}, {"measured", Align::right}});
-  for (const Json& ceiling : report.probe["ceilings"].items()) {
+  for (const Json& ceiling : probed(report, "ceilings")) {
     const std::string name = ceiling["name"].text();
     const auto rate = [&](const char* key) {
       const double per_second = ceiling[key].number();

@@ -15,12 +15,10 @@ constexpr const char* outcome_file = "outcome.json";
 constexpr const char* records_file = "records.jsonl";
 
 Command command_of(const Json& errand) {
-  Command command{.folder = errand["folder"].text(),
+  Command command{.arguments = errand["arguments"].texts(),
+                  .folder = errand["folder"].text(),
                   .limit_seconds = errand["limit_seconds"].number(),
                   .interactive = errand["interactive"].flag()};
-  for (const Json& argument : errand["arguments"].items()) {
-    command.arguments.push_back(argument.text());
-  }
   for (const auto& [name, value] : errand["environment"].members()) {
     command.environment[name] = value.text();
   }

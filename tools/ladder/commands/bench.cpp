@@ -9,6 +9,7 @@
 #include "tools/ladder/cluster/launcher.hpp"
 #include "tools/ladder/commands/preamble.hpp"
 #include "tools/ladder/commands/program.hpp"
+#include "tools/ladder/course/workspace.hpp"
 #include "tools/ladder/grading/parallel.hpp"
 #include "tools/ladder/views/findings_view.hpp"
 #include "tools/ladder/views/grade_view.hpp"
@@ -62,7 +63,7 @@ std::vector<toolchain::Build> build_all(const Course& course, const std::vector<
   std::vector<toolchain::Build> builds(lessons.size());
   std::vector<Job> jobs;
   for (size_t i = 0; i < lessons.size(); ++i) {
-    const ProgramSource source{course.source_file(lessons[i], solution), lessons[i].name};
+    const ProgramSource source{course.source_file(lessons[i], solution), &lessons[i]};
     jobs.emplace_back(
         [&build = builds[i], source, &machine] { build = build_program(source, machine.device); });
   }
@@ -91,7 +92,8 @@ std::vector<Trial> run_lesson(const Lesson& lesson, const toolchain::Build& buil
 }
 
 LessonBench collect(const Lesson& lesson, const std::vector<Trial>& trials) {
-  LessonBench bench{.name = lesson.name, .heading = lesson.heading(), .passed = true};
+  LessonBench bench{
+      .name = lesson.name, .heading = lesson.heading(), .passed = true, .charts = lesson.charts};
   for (const Trial& trial : trials) {
     bench.passed = bench.passed && trial.verdict == Verdict::passed;
     add_findings(bench.findings, trial.findings);
@@ -119,8 +121,8 @@ void refuse_results_without_gpu(const Options& options, TimedOn clock) {
 
 /// Fills `report`, printing as it goes, and returns the exit status.
 int measure(const Options& options, BenchReport& report) {
-  const Course course = Course::find();
-  const std::vector<Lesson> lessons = course.select(options.lessons);
+  const Course course = open_course();
+  const std::vector<Lesson> lessons = lessons_to_run(course, options);
   const Machine machine = prepare_machine(options);
   const std::uint64_t seed = choose_seed(options);
   refuse_results_without_gpu(options, timed_on(machine));
@@ -157,7 +159,7 @@ int replay(const Options& options, BenchReport& report) {
         "--from runs nothing, so leave out the lessons, --solution and --seed");
   }
   require_writable_report(options.json);
-  report = load_bench_reports(options.saved_benches);
+  report = load_bench_reports(options.saved_benches, Course::find().lessons());
   refuse_results_without_gpu(options, report.timed_on);
   print(device_line({.name = report.device, .remark = "from a saved report"}));
 

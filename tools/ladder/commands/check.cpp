@@ -4,6 +4,7 @@
 
 #include "tools/ladder/commands/preamble.hpp"
 #include "tools/ladder/course/progress.hpp"
+#include "tools/ladder/course/workspace.hpp"
 #include "tools/ladder/views/grade_view.hpp"
 #include "tools/ladder/views/junit.hpp"
 #include "tools/ladder/views/terminal.hpp"
@@ -27,7 +28,7 @@ std::vector<Submission> submissions_for(const Course& course, const Options& opt
     return {{lesson, existing_file(options.file), course.solution_file(lesson)}};
   }
   std::vector<Submission> submissions;
-  for (const Lesson& lesson : course.select(options.lessons)) {
+  for (const Lesson& lesson : lessons_to_run(course, options)) {
     submissions.push_back(
         {lesson, course.source_file(lesson, options.solution), course.solution_file(lesson)});
   }
@@ -43,6 +44,7 @@ void remember(const Course& course, const LessonGrade& grade, const std::string&
   LessonProgress progress{before.steps, grade.status() == Verdict::passed, fingerprint};
   for (size_t i = 0; i < grade.steps.size(); ++i) {
     progress.steps[i].status = name_of(grade.steps[i].trial.verdict);
+    progress.steps[i].missed_habits = grade.steps[i].missed_habits();
   }
   try {
     save_progress(course, grade.lesson, progress);
@@ -54,8 +56,8 @@ void remember(const Course& course, const LessonGrade& grade, const std::string&
 
 int exit_status_of(const std::vector<LessonGrade>& grades) {
   if (all_passed(grades)) return exit_passed;
-  const bool only_machine_at_fault =
-      count_steps(grades, Verdict::not_graded) > 0 && count_steps(grades, Verdict::failed) == 0;
+  const bool only_machine_at_fault = count_required_steps(grades, Verdict::not_graded) > 0 &&
+                                     count_required_steps(grades, Verdict::failed) == 0;
   return only_machine_at_fault ? exit_cannot_run : exit_fell_short;
 }
 
@@ -91,7 +93,7 @@ std::vector<LessonGrade> check_and_report(const Course& course,
 }
 
 int check_command(const Options& options) {
-  const Course course = Course::find();
+  const Course course = open_course();
   const std::vector<Submission> submissions = submissions_for(course, options);
   const Machine machine = prepare_machine(options);
   const std::uint64_t seed = choose_seed(options);

@@ -9,6 +9,16 @@
 #include "tools/toolchain/files.hpp"
 
 namespace ladder {
+namespace {
+
+/// Why a run of the whole course leaves `lesson` out. Empty if it does not, or is no such run.
+std::string why_left_out(const Course& course, const Lesson& lesson, const Options& options) {
+  if (!options.lessons.empty() || !options.file.empty()) return "";
+  if (!options.solution && course.workspace_lacks(lesson)) return how_to_add(lesson);
+  return toolchain::why_lesson_is_off(lesson.name);
+}
+
+}  // namespace
 
 void require_writable_report(const std::string& path) {
   namespace fs = std::filesystem;
@@ -31,12 +41,21 @@ void require_step(const Lesson& lesson, const Options& options) {
                                           lesson.number(), options.step, lesson.steps.size()));
 }
 
+std::vector<Lesson> lessons_to_run(const Course& course, const Options& options) {
+  std::vector<Lesson> lessons = course.select(options.lessons);
+  std::erase_if(lessons, [&](const Lesson& lesson) {
+    return !why_left_out(course, lesson, options).empty();
+  });
+  if (!lessons.empty()) return lessons;
+  throw toolchain::SetupError(
+      "this workspace has no lesson to run; `ladder reset LESSON` adds one");
+}
+
 Json announce_skipped_lessons(const Course& course, const Options& options) {
-  const bool is_whole_course = options.lessons.empty() && options.file.empty();
   std::vector<Json> skipped;
   for (const Lesson& lesson : course.lessons()) {
-    const std::string cause = toolchain::why_lesson_is_off(lesson.name);
-    if (!is_whole_course || cause.empty()) continue;
+    const std::string cause = why_left_out(course, lesson, options);
+    if (cause.empty()) continue;
     print(fmt::format("Skipped lesson {}: {}.\n", lesson.heading(), cause));
     skipped.push_back(Json::object({{"lesson", lesson.name}, {"why", cause}}));
   }

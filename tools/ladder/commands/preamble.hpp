@@ -18,7 +18,10 @@ void require_writable_report(const std::string& path);
 /// Refuses a `--step` that `lesson` does not have.
 void require_step(const Lesson& lesson, const Options& options);
 
-/// Says which lessons a run of the whole course leaves out, and what to install.
+/// The named lessons or, if none is named, all that this build can run and the workspace has.
+std::vector<Lesson> lessons_to_run(const Course& course, const Options& options);
+
+/// Says which lessons a run of the whole course leaves out, and how to get them.
 /// @return The same, for the report's `skipped`.
 Json announce_skipped_lessons(const Course& course, const Options& options);
 

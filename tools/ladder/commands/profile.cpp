@@ -8,6 +8,7 @@
 #include "tools/ladder/cluster/launcher.hpp"
 #include "tools/ladder/commands/preamble.hpp"
 #include "tools/ladder/commands/program.hpp"
+#include "tools/ladder/course/workspace.hpp"
 #include "tools/ladder/grading/scoring.hpp"
 #include "tools/ladder/views/findings_view.hpp"
 #include "tools/ladder/views/grade_view.hpp"
@@ -44,14 +45,13 @@ struct Section {
   }
 };
 
-std::vector<Subject> subjects_of(const Course& course, const ProgramSource& source,
-                                 const Options& options) {
-  if (source.lesson.empty()) {
+std::vector<Subject> subjects_of(const ProgramSource& source, const Options& options) {
+  if (source.lesson == nullptr) {
     if (options.step > 0)
       throw toolchain::SetupError("--step goes with a lesson; leave it out for a file");
     return {{printable(source.file.filename()), options.program_arguments}};
   }
-  const Lesson& lesson = course.lesson(source.lesson);
+  const Lesson& lesson = *source.lesson;
   require_step(lesson, options);
   std::vector<Subject> subjects;
   for (const Step& step : lesson.steps) {
@@ -77,7 +77,8 @@ ProfiledRun run_profiled(const ProgramSource& source, const Subject& subject, De
     command.environment = {{"LADDER_TIMELINE", file}, {"CUDA_MODULE_LOADING", "EAGER"}};
   }
   const Trial trial = try_program(build, device, command);
-  return {trial, cpu_device::read_profile(file).value_or(cpu_device::Profile{})};
+  const auto read = device == Device::cpu ? cpu_device::read_profile : cpu_device::read_timeline;
+  return {trial, read(file).value_or(cpu_device::Profile{})};
 }
 
 Section profile_subject(const ProgramSource& source, const Subject& subject,
@@ -175,9 +176,9 @@ int overall_status(const std::vector<Section>& sections) {
 }  // namespace
 
 int profile_command(const Options& options) {
-  const Course course = Course::find();
+  const Course course = open_course();
   const ProgramSource source = find_program_source(course, options);
-  const std::vector<Subject> subjects = subjects_of(course, source, options);
+  const std::vector<Subject> subjects = subjects_of(source, options);
   const Machine machine = prepare_machine(options);
   print(device_line(machine));
 

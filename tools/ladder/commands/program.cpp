@@ -35,8 +35,8 @@ ProgramSource find_program_source(const Course& course, const Options& options) 
                                           std::filesystem::is_regular_file(options.target));
   if (!names_file) {
     const Lesson& lesson = course.lesson(options.target);
-    if (!options.file.empty()) return {existing_file(options.file), lesson.name};
-    return {course.source_file(lesson, options.solution), lesson.name};
+    if (!options.file.empty()) return {existing_file(options.file), &lesson};
+    return {course.source_file(lesson, options.solution), &lesson};
   }
   if (options.solution || !options.file.empty()) {
     throw toolchain::SetupError(
@@ -45,18 +45,22 @@ ProgramSource find_program_source(const Course& course, const Options& options) 
   const std::filesystem::path file = existing_file(options.target);
   const Lesson* lesson = course.lesson_of_file(file);
   const bool is_in_lesson = lesson != nullptr && file.parent_path().filename() == lesson->name;
-  return {file, is_in_lesson ? lesson->name : ""};
+  return {file, is_in_lesson ? lesson : nullptr};
 }
 
 toolchain::Build build_program(const ProgramSource& source, toolchain::Device device) {
-  using toolchain::Product;
   StatusLine status;
-  return toolchain::build(
-      {.source = source.file,
-       .device = device,
-       .product = source.lesson.empty() ? Product::standalone : Product::program,
-       .lesson = source.lesson,
-       .on_progress = [&](const std::string& text) { status.show(text); }});
+  toolchain::BuildRequest request{
+      .source = source.file,
+      .device = device,
+      .product = toolchain::Product::standalone,
+      .on_progress = [&](const std::string& text) { status.show(text); }};
+  if (source.lesson != nullptr) {
+    request.product = toolchain::Product::program;
+    request.lesson = source.lesson->name;
+    request.optional_functions = source.lesson->optional_functions();
+  }
+  return toolchain::build(request);
 }
 
 Trial try_program(const toolchain::Build& build, toolchain::Device device, const Command& command) {

@@ -17,10 +17,11 @@ using toolchain::operator+;
 /// A lesson's program with somebody's `.cu` file in it, or a file with a `main` of its own.
 struct ProgramSource {
   std::filesystem::path file{};
-  std::string lesson{};  ///< Empty if the file has its own `main`.
+  const Lesson* lesson = nullptr;  ///< Null if the file has its own `main`.
 };
 
 /// What `options.target` names, with `--solution` and `--file` taken into account.
+/// The lesson is one of `course`'s own, and lasts as long.
 ProgramSource find_program_source(const Course& course, const Options& options);
 
 toolchain::Build build_program(const ProgramSource& source, toolchain::Device device);

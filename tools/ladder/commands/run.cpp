@@ -3,6 +3,7 @@
 #include "common/report/serialize.hpp"
 #include "tools/ladder/commands/preamble.hpp"
 #include "tools/ladder/commands/program.hpp"
+#include "tools/ladder/course/workspace.hpp"
 #include "tools/ladder/views/grade_view.hpp"
 #include "tools/ladder/views/terminal.hpp"
 
@@ -39,7 +40,8 @@ std::string parting_note(const Trial& trial, const Machine& machine) {
 }  // namespace
 
 int run_command(const Options& options) {
-  const ProgramSource source = find_program_source(Course::find(), options);
+  const Course course = open_course();
+  const ProgramSource source = find_program_source(course, options);
   const Machine machine = prepare_machine(with_device_for_debugger(options));
   std::vector<std::string> arguments = debugger_arguments(source.file, options.break_line);
   print(device_line(machine));
@@ -50,7 +52,7 @@ int run_command(const Options& options) {
       try_program(build, machine.device,
                   {.arguments = arguments + options.program_arguments, .interactive = true});
   const bool ran_plain_file =
-      source.lesson.empty() && options.break_line == 0 && !build.executable.empty();
+      source.lesson == nullptr && options.break_line == 0 && !build.executable.empty();
   const std::string report =
       trial_text(trial) + (ran_plain_file ? parting_note(trial, machine) : "");
   if (!report.empty()) print('\n' + report);

@@ -5,6 +5,7 @@
 #include "tools/ladder/commands/check.hpp"
 #include "tools/ladder/commands/preamble.hpp"
 #include "tools/ladder/course/progress.hpp"
+#include "tools/ladder/course/workspace.hpp"
 #include "tools/ladder/views/terminal.hpp"
 
 namespace ladder {
@@ -49,16 +50,16 @@ bool wait_for_save(const Course& course, const Lesson& lesson, const std::string
 }
 
 std::string prompt_for(const Course& course, const LessonGrade& grade) {
-  const int number = load_progress(course, grade.lesson).step_to_work_on();
+  const Step* step = step_to_work_on(grade.lesson, load_progress(course, grade.lesson));
   const std::string task =
-      number == 0 ? "the errors above"
-                  : fmt::format("step {}, {},", number, grade.lesson.steps[number - 1].title);
+      step == nullptr ? "the errors above" : fmt::format("step {}, {},", step->number, step->title);
   return fmt::format(
       "\nWork on {} in {}\n{}\n", task, short_path(grade.source),
       paint(Color::dim, "Saving it checks it again. h and Enter gives a hint; q and Enter quits."));
 }
 
-/// Rechecks one lesson until it passes. Returns false if the student quits first.
+/// Rechecks one lesson until it passes, and so does any optional step that the student has begun.
+/// Returns false if they quit first.
 bool watch_lesson(const Course& course, const Lesson& lesson, const Machine& machine,
                   std::uint64_t seed, Keyboard& keyboard) {
   const Submission submission{lesson, course.source_file(lesson, false),
@@ -66,7 +67,8 @@ bool watch_lesson(const Course& course, const Lesson& lesson, const Machine& mac
   while (true) {
     const std::string checked = fingerprint_of(submission.source);
     const LessonGrade grade = check_and_report(course, {submission}, machine, seed).front();
-    if (grade.status() == Verdict::passed) return true;
+    if (grade.status() == Verdict::passed && count_steps({grade}, Verdict::failed) == 0)
+      return true;
     print(prompt_for(course, grade));
     if (!wait_for_save(course, lesson, checked, keyboard)) return false;
     clear_screen();
@@ -76,7 +78,7 @@ bool watch_lesson(const Course& course, const Lesson& lesson, const Machine& mac
 }  // namespace
 
 int watch_command(const Options& options) {
-  const Course course = Course::find();
+  const Course course = open_course();
   const Lesson* lesson =
       options.target.empty() ? current_lesson(course) : &course.lesson(options.target);
   const Machine machine = prepare_machine(options);

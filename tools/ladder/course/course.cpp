@@ -6,6 +6,7 @@
 #include <set>
 #include <utility>
 
+#include "tools/ladder/course/catalog.hpp"
 #include "tools/toolchain/files.hpp"
 #include "tools/toolchain/settings.hpp"
 #include "tools/toolchain/starter.hpp"
@@ -19,18 +20,12 @@ using toolchain::SetupError;
 
 constexpr const char* state_folder_name = ".ladder";
 
-std::vector<Lesson> load_lessons(const fs::path& folder) {
-  std::set<fs::path> in_order;
-  std::error_code unreadable;
-  for (const fs::directory_entry& entry : fs::directory_iterator(folder, unreadable)) {
-    if (fs::exists(entry.path() / "lesson.yaml")) in_order.insert(entry.path());
+std::string starter_from(const fs::path& solution) {
+  try {
+    return toolchain::make_starter(read_file(solution));
+  } catch (const std::invalid_argument& error) {
+    throw SetupError(fmt::format("{}: {}", solution.string(), error.what()));
   }
-  if (in_order.empty()) {
-    throw SetupError(fmt::format("no lessons in {}; restore that folder", folder.string()));
-  }
-  std::vector<Lesson> lessons;
-  for (const fs::path& lesson_folder : in_order) lessons.push_back(load_lesson(lesson_folder));
-  return lessons;
 }
 
 bool is_workspace(const fs::path& folder) {
@@ -49,7 +44,7 @@ bool answers_to(const Lesson& lesson, const std::string& name) {
 Course::Course(fs::path folder, fs::path workspace)
     : folder_(std::move(folder)),
       workspace_(std::move(workspace)),
-      lessons_(load_lessons(folder_ / "lessons")) {}
+      lessons_(load_lessons(folder_)) {}
 
 Course Course::find() {
   const fs::path folder = toolchain::course_folder();
@@ -90,26 +85,41 @@ const Lesson* Course::lesson_of_file(const fs::path& file) const {
 }
 
 bool Course::has_workspace() const {
-  return workspace_ != folder_ || toolchain::setting("installed").empty();
+  return has_separate_workspace() || toolchain::setting("installed").empty();
+}
+
+fs::path Course::lesson_folder(const Lesson& lesson) const {
+  return toolchain::lesson_folder(lesson.name, folder_);
+}
+
+bool Course::workspace_lacks(const Lesson& lesson) const {
+  return has_separate_workspace() && !fs::exists(student_file(lesson).parent_path());
 }
 
 fs::path Course::student_file(const Lesson& lesson) const {
   if (!has_workspace()) {
     throw SetupError("this folder is not in a workspace; go to yours, or run `ladder init DIR`");
   }
+  if (!has_separate_workspace()) return lesson_folder(lesson) / lesson.source_name();
   return workspace_ / "lessons" / lesson.name / lesson.source_name();
 }
 
 fs::path Course::solution_file(const Lesson& lesson) const {
-  return folder_ / "solutions" / lesson.name / lesson.source_name();
+  return toolchain::solution_folder(lesson.name, folder_) / lesson.source_name();
 }
 
 fs::path Course::source_file(const Lesson& lesson, bool solution) const {
   fs::path file = solution ? solution_file(lesson) : student_file(lesson);
-  if (fs::is_regular_file(file)) return file;
+  if (fs::is_regular_file(file)) {
+    if (solution) starter_from(file);  // Its author should hear of a bad marker before a student.
+    return file;
+  }
   if (solution) {
     throw SetupError(fmt::format("this copy has no solution to lesson {}; leave out --solution",
                                  lesson.number()));
+  }
+  if (workspace_lacks(lesson)) {
+    throw SetupError(fmt::format("lesson {}: {}", lesson.number(), how_to_add(lesson)));
   }
   throw SetupError(fmt::format("{} is missing; `ladder reset {}` brings back the starter",
                                file.string(), lesson.number()));
@@ -117,17 +127,22 @@ fs::path Course::source_file(const Lesson& lesson, bool solution) const {
 
 std::string Course::starter_text(const Lesson& lesson) const {
   const fs::path solution = solution_file(lesson);
-  if (fs::exists(solution)) return toolchain::make_starter(read_file(solution));
+  if (fs::exists(solution)) return starter_from(solution);
   if (fs::exists(spare_starter(folder_, lesson))) return read_file(spare_starter(folder_, lesson));
   // Otherwise only a course that is apart from the workspace has an unedited copy.
   if (!fs::equivalent(folder_, workspace_)) {
-    return read_file(folder_ / "lessons" / lesson.name / lesson.source_name());
+    return read_file(lesson_folder(lesson) / lesson.source_name());
   }
   throw SetupError(fmt::format("this copy keeps no spare starter; use `git restore {}`",
                                student_file(lesson).string()));
 }
 
 fs::path Course::state_folder() const { return workspace_ / state_folder_name; }
+
+std::string how_to_add(const Lesson& lesson) {
+  return fmt::format("it is not in this workspace yet; `ladder reset {}` brings it",
+                     lesson.number());
+}
 
 fs::path spare_starter(const fs::path& handout, const Lesson& lesson) {
   return handout / ".starters" / lesson.source_name();

@@ -13,7 +13,8 @@ namespace ladder {
 class Course {
  public:
   /// `folder` holds the course's own `lessons/` and `solutions/`. `workspace` holds the `lessons/`
-  /// that the student edits; in a checkout the two are the same.
+  /// that the student edits; in a checkout the two are the same. The lessons in `LADDER_LESSONS`
+  /// join the course's.
   Course(std::filesystem::path folder, std::filesystem::path workspace);
 
   /// The course that this executable belongs to. The workspace is the nearest folder, from the
@@ -33,6 +34,10 @@ class Course {
   /// The lesson whose starter has the same name as `file`, or null.
   const Lesson* lesson_of_file(const std::filesystem::path& file) const;
 
+  /// Where the course keeps the lesson's page, contract and checks.
+  std::filesystem::path lesson_folder(const Lesson& lesson) const;
+
+  /// In the workspace or, if that is not separate, in the lesson's own folder.
   std::filesystem::path student_file(const Lesson& lesson) const;
 
   /// It does not exist in a handout.
@@ -46,18 +51,26 @@ class Course {
   std::string starter_text(const Lesson& lesson) const;
 
   const std::filesystem::path& folder() const { return folder_; }
+  const std::filesystem::path& workspace() const { return workspace_; }
 
   /// Where progress and backups are kept.
   std::filesystem::path state_folder() const;
 
   /// A checkout is its own workspace, but nobody works inside an installed copy.
   bool has_workspace() const;
+  bool has_separate_workspace() const { return workspace_ != folder_; }
+
+  /// Whether the workspace was made before the course had `lesson`.
+  bool workspace_lacks(const Lesson& lesson) const;
 
  private:
   std::filesystem::path folder_;
   std::filesystem::path workspace_;
   std::vector<Lesson> lessons_;
 };
+
+/// What to say of a lesson that the workspace lacks.
+std::string how_to_add(const Lesson& lesson);
 
 /// Where a handout, which has no solution to make a starter from, keeps an unedited one.
 std::filesystem::path spare_starter(const std::filesystem::path& handout, const Lesson& lesson);

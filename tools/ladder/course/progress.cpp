@@ -14,7 +14,38 @@ std::filesystem::path progress_file(const Course& course, const Lesson& lesson) 
 }
 
 Json step_progress_json(const StepProgress& step) {
-  return Json::object({{"status", step.status}, {"hints_shown", step.hints_shown}});
+  return Json::object(
+      {{"status", step.status},
+       {"hints_shown", step.hints_shown},
+       {"missed_habits", Json::array({step.missed_habits.begin(), step.missed_habits.end()})},
+       {"habit_hints_shown",
+        Json::object({step.habit_hints_shown.begin(), step.habit_hints_shown.end()})}});
+}
+
+/// Records of 0.2.0 say nothing of habits.
+StepProgress step_progress_from(const Json& json) {
+  StepProgress step{json["status"].text(), std::max(json["hints_shown"].small_integer(), 0),
+                    json.member_or("missed_habits", Json::array({})).texts()};
+  const Json counts = json.member_or("habit_hints_shown", Json::object({}));
+  for (const auto& [habit, shown] : counts.members()) {
+    step.habit_hints_shown[habit] = std::max(shown.small_integer(), 0);
+  }
+  return step;
+}
+
+LessonProgress read_progress(const std::filesystem::path& file) {
+  const std::optional<Json> json = Json::load(file);
+  if (!json) return {};
+  try {
+    LessonProgress progress{.passed = (*json)["passed"].flag(),
+                            .fingerprint = (*json)["fingerprint"].text()};
+    for (const Json& step : (*json)["steps"].items()) {
+      progress.steps.push_back(step_progress_from(step));
+    }
+    return progress;
+  } catch (const JsonError&) {
+    return {};  // The next check writes it anew.
+  }
 }
 
 /// The place in the course of the lesson whose progress was saved last, or 0.
@@ -33,23 +64,18 @@ size_t last_touched(const Course& course) {
 
 }  // namespace
 
-int LessonProgress::step_to_work_on() const {
-  auto step = std::find_if(steps.begin(), steps.end(),
-                           [](const StepProgress& each) { return each.status == "failed"; });
-  if (step == steps.end()) {
-    step = std::find_if_not(steps.begin(), steps.end(), std::mem_fn(&StepProgress::passed));
+const Step* step_to_work_on(const Lesson& lesson, const LessonProgress& progress) {
+  for (const Step& step : lesson.steps) {
+    if (progress.steps[step.number - 1].status == "failed") return &step;
   }
-  return step == steps.end() ? 0 : static_cast<int>(step - steps.begin()) + 1;
+  for (const Step& step : lesson.steps) {
+    if (!step.optional && !progress.steps[step.number - 1].passed()) return &step;
+  }
+  return nullptr;
 }
 
 LessonProgress load_progress(const Course& course, const Lesson& lesson) {
-  const Json json = Json::load(progress_file(course, lesson)).value_or(Json());
-  LessonProgress progress{.passed = json["passed"].flag(),
-                          .fingerprint = json["fingerprint"].text()};
-  for (const Json& step : json["steps"].items()) {
-    progress.steps.push_back(
-        {step["status"].text(), std::max(step["hints_shown"].small_integer(), 0)});
-  }
+  LessonProgress progress = read_progress(progress_file(course, lesson));
   progress.steps.resize(lesson.steps.size());
   return progress;
 }
@@ -68,6 +94,8 @@ std::string fingerprint_of(const std::filesystem::path& file) {
     return "";
   }
 }
+
+const Lesson& latest_lesson(const Course& course) { return course.lessons()[last_touched(course)]; }
 
 const Lesson* current_lesson(const Course& course) {
   const std::vector<Lesson>& lessons = course.lessons();

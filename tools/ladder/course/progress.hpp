@@ -2,6 +2,7 @@
 /// What `ladder` remembers of a student's work on a lesson, from one command to the next.
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 
@@ -12,6 +13,8 @@ namespace ladder {
 struct StepProgress {
   std::string status = "not-started";  ///< As in the last check's report.
   int hints_shown = 0;
+  std::vector<std::string> missed_habits{};  ///< At the last check, if the step passed it.
+  std::map<std::string, int> habit_hints_shown{};
 
   bool passed() const { return status == "passed"; }
 };
@@ -20,10 +23,10 @@ struct LessonProgress {
   std::vector<StepProgress> steps{};
   bool passed = false;
   std::string fingerprint{};  ///< Of the file that was last checked. Empty before the first check.
-
-  /// The number of the first step that failed, or else of the first that is not done, or else 0.
-  int step_to_work_on() const;
 };
+
+/// The first step that failed, or else the first that is neither done nor optional, or else null.
+const Step* step_to_work_on(const Lesson& lesson, const LessonProgress& progress);
 
 /// A record that is missing or damaged reads as no progress.
 LessonProgress load_progress(const Course& course, const Lesson& lesson);
@@ -31,6 +34,9 @@ void save_progress(const Course& course, const Lesson& lesson, const LessonProgr
 
 /// Changes when the text of `file` does. Empty while it cannot be read.
 std::string fingerprint_of(const std::filesystem::path& file);
+
+/// The lesson whose progress was saved last, or else the first.
+const Lesson& latest_lesson(const Course& course);
 
 /// The lesson that the student last checked if it is unfinished, or else the next unfinished one.
 /// Null when all have passed.

@@ -29,6 +29,7 @@ std::map<std::string, std::string> sharing_the_cores() {
 
 /// The verdict on a step that `harness` lacks, or nothing if the step can run.
 std::optional<Trial> obstacle_to(const Step& step, const Build& harness) {
+  if (harness.omitted_functions.contains(step.function)) return Trial{Verdict::not_started};
   const auto obstacle = harness.obstacles.find(step.function);
   if (obstacle != harness.obstacles.end()) return judge_obstacle(obstacle->second);
   if (harness.executable.empty()) return judge_obstacle({harness.findings, harness.unsupported});
@@ -137,6 +138,7 @@ Build Examination::build(const std::filesystem::path& source, Device device) con
                          .product = toolchain::Product::harness,
                          .lesson = submission_.lesson.name,
                          .functions = submission_.lesson.functions(),
+                         .optional_functions = submission_.lesson.optional_functions(),
                          .consult_nvcc = !options_.machine.on_gpu() && !is_reference(),
                          .on_progress = options_.on_progress});
 }

@@ -31,6 +31,7 @@ Json step_json(const StepGrade& grade) {
   const Trial& trial = grade.trial;
   return Json::object({{"step", grade.step.number},
                        {"title", grade.step.title},
+                       {"optional", grade.step.optional},
                        {"status", name_of(trial.verdict)},
                        {"score", score_json(grade.points().earned)},
                        {"max_score", score_json(grade.points().possible)},
@@ -64,6 +65,16 @@ Points operator+(const Points& left, const Points& right) {
   return {left.earned + right.earned, left.possible + right.possible};
 }
 
+std::vector<std::string> StepGrade::missed_habits() const {
+  std::vector<std::string> habits;
+  if (trial.verdict != Verdict::passed) return habits;
+  for (const Technique& habit : trial.techniques) {
+    const bool is_new = std::count(habits.begin(), habits.end(), habit.name) == 0;
+    if (!habit.met && is_new) habits.push_back(habit.name);
+  }
+  return habits;
+}
+
 Points LessonGrade::points() const {
   Points sum;
   for (const StepGrade& grade : steps) sum = sum + grade.points();
@@ -73,7 +84,9 @@ Points LessonGrade::points() const {
 Verdict LessonGrade::status() const {
   if (has_error(file_findings)) return Verdict::failed;
   for (const Verdict verdict : {Verdict::passed, Verdict::not_started}) {
-    const auto agrees = [&](const StepGrade& grade) { return grade.trial.verdict == verdict; };
+    const auto agrees = [&](const StepGrade& grade) {
+      return grade.step.optional || grade.trial.verdict == verdict;
+    };
     if (std::all_of(steps.begin(), steps.end(), agrees)) return verdict;
   }
   return Verdict::failed;
@@ -102,6 +115,12 @@ int count_steps(const std::vector<LessonGrade>& grades,
 int count_steps(const std::vector<LessonGrade>& grades, Verdict verdict) {
   return count_steps(grades,
                      [&](const StepGrade& grade) { return grade.trial.verdict == verdict; });
+}
+
+int count_required_steps(const std::vector<LessonGrade>& grades, Verdict verdict) {
+  return count_steps(grades, [&](const StepGrade& grade) {
+    return !grade.step.optional && grade.trial.verdict == verdict;
+  });
 }
 
 Json check_report(const std::string& device, std::uint64_t seed,

@@ -33,6 +33,9 @@ struct StepGrade {
   bool sanitizer_clean = false;
 
   Points points() const { return correctness + technique + speed; }
+
+  /// The habits that it did not meet, once each. None unless it passed.
+  std::vector<std::string> missed_habits() const;
 };
 
 struct LessonGrade {
@@ -43,7 +46,7 @@ struct LessonGrade {
 
   Points points() const;
 
-  /// Passed, not started if every step is, or else failed.
+  /// Passed or not started if every step is, or else failed. Optional steps have no say.
   Verdict status() const;
 
   /// The file's findings and then each step's, once each.
@@ -55,6 +58,9 @@ bool all_passed(const std::vector<LessonGrade>& grades);
 int count_steps(const std::vector<LessonGrade>& grades,
                 const std::function<bool(const StepGrade&)>& predicate);
 int count_steps(const std::vector<LessonGrade>& grades, Verdict verdict);
+
+/// The same, without the optional ones.
+int count_required_steps(const std::vector<LessonGrade>& grades, Verdict verdict);
 
 /// The report of `ladder check --json`.
 Json check_report(const std::string& device, std::uint64_t seed,

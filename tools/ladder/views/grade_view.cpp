@@ -22,8 +22,8 @@ std::string outcome_of(const StepGrade& grade) {
   const Trial& trial = grade.trial;
   std::string status = status_text(name_of(trial.verdict));
   if (trial.verdict == Verdict::passed) {
-    return fmt::format("{} {}, {}", status, count_of(trial.cases, "case"),
-                       points_text(grade.points()));
+    return fmt::format("{} {}{}", status, count_of(trial.cases, "case"),
+                       grade.step.optional ? "" : ", " + points_text(grade.points()));
   }
   if (trial.verdict == Verdict::not_graded) return status + "\n  " + printable(trial.reason);
 
@@ -55,17 +55,26 @@ std::string luck_text(const std::vector<Finding>& findings) {
   return "  Such code can give the right result by luck, and a wrong one on another run or GPU.\n";
 }
 
+/// Whether `ladder hint` has something to say of how the step fared.
+bool has_hints(const StepGrade& grade) {
+  if (grade.trial.verdict == Verdict::failed) return !grade.step.hints.empty();
+  const std::vector<std::string> missed = grade.missed_habits();
+  return std::any_of(missed.begin(), missed.end(), [&](const std::string& habit) {
+    return grade.step.habit_hints.contains(habit);
+  });
+}
+
 std::string step_text(const StepGrade& grade, const Lesson& lesson, const Machine& machine) {
   const Trial& trial = grade.trial;
   const bool failed = trial.verdict == Verdict::failed;
-  std::string text =
-      fmt::format("step {}, {}: {}\n", grade.step.number, grade.step.title, outcome_of(grade));
+  std::string text = fmt::format("step {}, {}{}: {}\n", grade.step.number, grade.step.title,
+                                 grade.step.optional ? " (optional)" : "", outcome_of(grade));
   text += findings_text(trial.findings, failed) + luck_text(trial.findings) +
           output_text(trial.output) + speed_text(grade);
   if (machine.on_gpu()) {
     for (const Skipped& skipped : trial.skipped) text += indent(skipped_text(skipped), 2);
   }
-  if (failed && !grade.step.hints.empty()) {
+  if (has_hints(grade)) {
     text += fmt::format("  More: ladder hint {} --step {}\n", lesson.number(), grade.step.number);
   }
   return text;
@@ -120,6 +129,14 @@ std::string gpu_coverage_text(const std::vector<LessonGrade>& grades, const Mach
                             machine.equipment.why_no_cpu_device);
 }
 
+std::string optional_steps_text(const std::vector<LessonGrade>& grades) {
+  const int steps = count_steps(grades, [](const StepGrade& grade) { return grade.step.optional; });
+  if (steps == 0) return "";
+  const int passed =
+      count_steps(grades, Verdict::passed) - count_required_steps(grades, Verdict::passed);
+  return fmt::format(" {} of {} passed.", passed, count_of(steps, "optional step"));
+}
+
 }  // namespace
 
 std::string device_line(const Machine& machine) {
@@ -165,15 +182,16 @@ std::string summary_table(const std::vector<LessonGrade>& grades, const Machine&
 std::string closing_text(const std::vector<LessonGrade>& grades, const Machine& machine) {
   Points total;
   for (const LessonGrade& grade : grades) total = total + grade.points();
-  const int steps = count_steps(grades, [](const StepGrade&) { return true; });
-  const int passed = count_steps(grades, Verdict::passed);
+  const int steps =
+      count_steps(grades, [](const StepGrade& grade) { return !grade.step.optional; });
+  const int passed = count_required_steps(grades, Verdict::passed);
   const bool only_file_is_wrong = passed == steps && !all_passed(grades);
   const std::string score =
       fmt::format("{} of {} passed, {}.", passed, count_of(steps, "step"), points_text(total));
   return fmt::format(
-      "\n{}{}{}\n",
+      "\n{}{}{}{}\n",
       machine.on_gpu() ? gpu_coverage_text(grades, machine) : cpu_coverage_text(grades),
-      paint(all_passed(grades) ? Color::green : Color::bold, score),
+      paint(all_passed(grades) ? Color::green : Color::bold, score), optional_steps_text(grades),
       only_file_is_wrong ? " Mend the errors above to finish." : "");
 }
 

@@ -17,17 +17,22 @@ class JunitSuite {
   /// is not started, so that a classroom gives it no points.
   void add(const std::string& title, const std::string& status, const std::string& explanation);
 
-  /// Adds a case for each step of a lesson in a `check` report.
+  /// Adds a case for each step of a lesson in a `check` report. An optional step that did not pass
+  /// is skipped, so that it costs nothing.
   void add_lesson(const Json& lesson);
 
   std::string xml() const;
 
  private:
+  /// `outcome` is the element inside the case, or empty for one that passed.
+  void add_case(const std::string& title, const std::string& outcome);
+
   std::string name_;
   std::string cases_;
   int tests_ = 0;
   int failures_ = 0;
   int errors_ = 0;
+  int skipped_ = 0;
 };
 
 std::string junit_document(const std::vector<JunitSuite>& suites);

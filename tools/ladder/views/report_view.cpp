@@ -11,7 +11,7 @@ std::string step_title(const Json& step) {
 }
 
 std::string explanation_of(const Json& part) {
-  std::string text = part["reason"].text();
+  std::string text = part.member_or("reason", "").text();  // A lesson has none.
   for (const Json& json : part["findings"].items()) {
     if (const std::optional<Finding> finding = finding_from(json)) text += describe(*finding);
   }
