@@ -3,7 +3,7 @@
 #   bin/ladder                 a link to the real one
 #   lib/cuda-ladder/bin, lib   as in the build folder, where they already find each other by
 #                              relative paths, so they are copied as they are
-#   lib/cuda-ladder/course     the lessons, their solutions, the headers and the pages
+#   lib/cuda-ladder/course     the lessons, their solutions, the pages, and the sources for a handout
 #
 # Include it last: it installs the libraries that the settings name.
 
@@ -18,7 +18,7 @@ file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/installed")
 file(CREATE_LINK ../${home}/bin/ladder "${PROJECT_BINARY_DIR}/installed/ladder" SYMBOLIC)
 install(FILES "${PROJECT_BINARY_DIR}/installed/ladder" DESTINATION bin)
 
-string(REGEX MATCHALL "\\$<TARGET_FILE_NAME:[^>]+>" libraries "${settings}")
+string(REGEX MATCHALL "\\$<TARGET_FILE_NAME:[^>]+>|check_[^\n/]+\\.so" libraries "${settings}")
 list(REMOVE_DUPLICATES libraries)
 foreach(device IN LISTS LADDER_DEVICES)
   list(APPEND libraries wrap_${device}.txt)
@@ -32,12 +32,15 @@ string(REGEX REPLACE "\ncourse=[^\n]*" "\ncourse=\${lib}/../course\ninstalled=ye
 file(GENERATE OUTPUT "${PROJECT_BINARY_DIR}/installed/ladder.conf" CONTENT "${settings}")
 install(FILES "${PROJECT_BINARY_DIR}/installed/ladder.conf" DESTINATION ${home}/lib)
 
-install(DIRECTORY common cpu_device docs DESTINATION ${home}/course)
-install(FILES LICENSE README.md DESTINATION ${home}/course OPTIONAL)
+install(DIRECTORY .devcontainer cmake common cpu_device docs scripts tools DESTINATION ${home}/course
+  USE_SOURCE_PERMISSIONS PATTERN __pycache__ EXCLUDE)
+install(FILES .clang-format .clang-tidy .gitattributes .gitignore CMakeLists.txt LICENSE Makefile
+  README.md DESTINATION ${home}/course OPTIONAL)
+install(FILES tests/test_main.cpp DESTINATION ${home}/course/tests)
 if(LADDER_SOLUTIONS)
   # Starters are made from the solutions, so nobody's own work need leave this checkout.
   install(DIRECTORY lessons DESTINATION ${home}/course
-    FILES_MATCHING REGEX "\\.(hpp|cpp|yaml|md|svg)$")
+    FILES_MATCHING REGEX "\\.(hpp|cpp|yaml|md|svg)$|/check/")
   install(DIRECTORY solutions DESTINATION ${home}/course)
 else()
   install(DIRECTORY lessons DESTINATION ${home}/course)

@@ -1,5 +1,6 @@
-# Finds the lessons, and gives each its executables and tests:
+# Finds the lessons, and gives each its check, its executables and its tests:
 #
+#   build/lib/check_NN_name_{cpu,gpu}.so
 #   build/lessons/NN_name/{student,solution}_{harness,program}_{cpu,gpu}
 #
 # The targets that gather them:
@@ -15,7 +16,6 @@
 file(GLOB LADDER_LESSONS CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}/lessons"
   "${PROJECT_SOURCE_DIR}/lessons/[0-9][0-9]_*")
 file(GLOB LADDER_SOLUTIONS CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/solutions/*/*.cu")
-file(GLOB LADDER_PROGRAMS CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/lessons/*/main.cpp")
 
 add_custom_target(lesson_parts ALL)
 add_custom_target(solutions ALL)
@@ -23,8 +23,9 @@ add_custom_target(lessons)
 add_custom_target(generated_starters)
 add_custom_target(lesson_warnings)
 
-# A lesson whose lesson.yaml says `needs: NAME` is linked with the library ladder_NAME. Where that
-# cannot be built, LADDER_NAME_OFF_REASON says why, and the lesson is off. This sets `need` and
+# A lesson whose lesson.yaml says `needs: NAME` gets LADDER_NAME_LIBRARY, _INCLUDES and
+# _DEFINITIONS. Where those are missing, LADDER_NAME_OFF_REASON says why, and the lesson is off.
+# This sets `need` and
 # `off_reason`, either of which may be empty.
 function(ladder_read_need lesson)
   set(file "${PROJECT_SOURCE_DIR}/lessons/${lesson}/lesson.yaml")
@@ -40,13 +41,23 @@ endfunction()
 # The target DEVICE_parts is what every lesson needs on that device.
 function(ladder_add_device_parts device)
   ladder_add_wrap_options(${device})
+  set(kit ladder_products ladder_doctest ladder_stopwatch_${device})
+  if(device STREQUAL "gpu")
+    list(APPEND kit ladder_product_rivals)
+  endif()
+  ladder_add_link_recipe(${device} check LIBRARIES ${kit})
+  foreach(product IN ITEMS harness program)
+    ladder_add_link_recipe(${device} ${product} WATCHED
+      WHOLE ladder_${product}_main LIBRARIES ladder_device_${device})
+  endforeach()
   add_custom_target(${device}_parts)
-  add_dependencies(${device}_parts ladder-cc wrap_${device} ladder_baselines_${device})
+  add_dependencies(${device}_parts
+    ladder-cc wrap_${device} ladder_harness_main ladder_program_main ${kit})
   add_dependencies(lesson_parts ${device}_parts)
   if(device STREQUAL "cpu")
     ladder_add_link_recipe(cpu standalone LIBRARIES ladder_cpu_device)
   else()
-    ladder_add_link_recipe(gpu standalone LIBRARIES ladder_device_gpu)
+    ladder_add_link_recipe(gpu standalone WATCHED LIBRARIES ladder_device_gpu)
   endif()
 endfunction()
 
@@ -55,11 +66,24 @@ function(ladder_add_lesson_executable group lesson author product device source)
   set(name ${author}_${product}_${device})
   ladder_add_cc_target(${lesson}_${name} "${PROJECT_BINARY_DIR}/lessons/${lesson}/${name}"
     ${device} ${product} ${lesson} "${source}")
-  add_dependencies(${lesson}_${name} ${product}_${lesson} ${device}_parts)
+  add_dependencies(${lesson}_${name} ${lesson}_check_${device})
   add_dependencies(${group} ${lesson}_${name})
   # The program reuses the harness's object file, and would only hold a core while waiting for it.
   if(product STREQUAL "program" AND TARGET ${lesson}_${author}_harness_${device})
     add_dependencies(${lesson}_${name} ${lesson}_${author}_harness_${device})
+  endif()
+endfunction()
+
+function(ladder_add_check lesson device)
+  set(library check_${lesson}_${device}.so)
+  ladder_add_cc_target(${lesson}_check_${device} "${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/${library}"
+    ${LADDER_CC_STRICTNESS} ${device} check ${lesson})
+  ladder_add_setting(check.${device}.${lesson} "\${lib}/${library}")
+  add_dependencies(${lesson}_check_${device} ${device}_parts)
+  add_dependencies(lesson_parts ${lesson}_check_${device})
+  # The second device reuses the first one's object files.
+  if(device STREQUAL "gpu" AND TARGET ${lesson}_check_cpu)
+    add_dependencies(${lesson}_check_gpu ${lesson}_check_cpu)
   endif()
 endfunction()
 
@@ -89,7 +113,6 @@ endfunction()
 
 function(ladder_add_lesson lesson)
   string(REGEX REPLACE "^[0-9]+_(.*)" "${lesson}/\\1.cu" file "${lesson}")
-  set(folder "${PROJECT_SOURCE_DIR}/lessons/${lesson}")
   set(solution "${PROJECT_SOURCE_DIR}/solutions/${file}")
   add_custom_target(${lesson})
   add_dependencies(lessons ${lesson})
@@ -99,30 +122,19 @@ function(ladder_add_lesson lesson)
     message(NOTICE "Lesson ${lesson} is off: ${off_reason}")
     ladder_add_setting(off.${lesson} "${off_reason}")
     ladder_skip_test(${lesson}_solution "${off_reason}")
+    set(LADDER_DEVICES "")
   elseif(need)
-    get_target_property(folders ladder_${need} LESSON_INCLUDE_DIRECTORIES)
-    ladder_add_setting(include.${lesson} ${folders})
+    ladder_add_setting(include.${lesson} ${LADDER_${need}_INCLUDES})
+    list(TRANSFORM LADDER_${need}_DEFINITIONS PREPEND -D OUTPUT_VARIABLE flags)
+    ladder_add_setting(check.flags.${lesson} ${flags})
   endif()
 
-  if("${folder}/main.cpp" IN_LIST LADDER_PROGRAMS AND NOT off_reason)
-    add_library(program_${lesson} STATIC "${folder}/main.cpp")
-    target_link_libraries(program_${lesson} PUBLIC ladder_program)
-    target_compile_options(program_${lesson} PRIVATE -O0)
-  endif()
-  # A lesson with libraries of its own links them to program_NN_name and harness_NN_name there.
-  include("${folder}/lesson.cmake" OPTIONAL)
-
-  foreach(product IN ITEMS harness program)
-    if(NOT TARGET ${product}_${lesson})
-      continue()
-    endif()
-    add_dependencies(lesson_parts ${product}_${lesson})
+  foreach(device IN LISTS LADDER_DEVICES)
     if(need)
-      target_link_libraries(${product}_${lesson} PUBLIC ladder_${need})
+      ladder_add_link_recipe(${device} ${lesson} LIBRARIES ${LADDER_${need}_LIBRARY})
     endif()
-    foreach(device IN LISTS LADDER_DEVICES)
-      ladder_add_link_recipe(${device} ${lesson}.${product}
-        WHOLE ${product}_${lesson} LIBRARIES ladder_baselines_${device} ladder_device_${device})
+    ladder_add_check(${lesson} ${device})
+    foreach(product IN ITEMS harness program)
       ladder_add_lesson_executable(${lesson} ${lesson} student ${product} ${device}
         "${PROJECT_SOURCE_DIR}/lessons/${file}")
       if(solution IN_LIST LADDER_SOLUTIONS)
@@ -139,8 +151,17 @@ function(ladder_add_lesson lesson)
   endif()
 endfunction()
 
-# Call it once the libraries and the harnesses have been added.
+# Call it once the libraries have been added.
 function(ladder_add_lessons)
+  foreach(library IN ITEMS fmt::fmt doctest::doctest OpenBLAS::OpenBLAS)
+    get_target_property(folders ${library} INTERFACE_INCLUDE_DIRECTORIES)
+    list(TRANSFORM folders PREPEND -idirafter)
+    ladder_add_setting(check.flags ${folders})
+  endforeach()
+  get_target_property(definitions fmt::fmt INTERFACE_COMPILE_DEFINITIONS)
+  list(TRANSFORM definitions PREPEND -D)
+  ladder_add_setting(check.flags ${definitions})
+
   foreach(device IN LISTS LADDER_DEVICES)
     ladder_add_device_parts(${device})
   endforeach()

@@ -43,6 +43,9 @@ if(NOT MPI_FOUND OR NOT MPIEXEC_EXECUTABLE)
   set(LADDER_mpi_OFF_REASON
     "it needs MPI. Install libopenmpi-dev (on conda-forge, openmpi), and run `make` again")
 endif()
+set(LADDER_mpi_LIBRARY MPI::MPI_CXX)
+set(LADDER_mpi_INCLUDES ${MPI_CXX_INCLUDE_DIRS})
+set(LADDER_mpi_DEFINITIONS LADDER_MPIEXEC="${MPIEXEC_EXECUTABLE}")
 
 set(LADDER_DEVICES "")
 

@@ -76,12 +76,11 @@ function(ladder_link_argument result item)
   set(${result} "${argument}" PARENT_SCOPE)
 endfunction()
 
-# ladder_add_link_recipe(DEVICE NAME [WHOLE archive] [LIBRARIES target...])
-# Records what a .cu file's object is linked with to become NAME. Nothing refers to a harness's
-# tests, so their archive is linked WHOLE. If the device layer is among the libraries, it gets to
-# watch the file's CUDA calls.
+# ladder_add_link_recipe(DEVICE NAME [WATCHED] [WHOLE archive] [LIBRARIES target...])
+# Records what objects are linked with to become NAME. The archive with `main` is linked WHOLE, so
+# that a second `main` shows. With WATCHED, the device layer gets to watch the objects' CUDA calls.
 function(ladder_add_link_recipe device name)
-  cmake_parse_arguments(PARSE_ARGV 2 recipe "" "WHOLE" "LIBRARIES")
+  cmake_parse_arguments(PARSE_ARGV 2 recipe "WATCHED" "WHOLE" "LIBRARIES")
   set(key "link.${device}.${name}")
   separate_arguments(flags UNIX_COMMAND "${CMAKE_EXE_LINKER_FLAGS}")
   ladder_add_setting(${key} ${flags} -Wl,--as-needed,--start-group)
@@ -90,7 +89,7 @@ function(ladder_add_link_recipe device name)
     ladder_link_argument(argument "${item}")
     if(item STREQUAL recipe_WHOLE)
       set(argument -Wl,--whole-archive "${argument}" -Wl,--no-whole-archive)
-    elseif(item STREQUAL "ladder_device_${device}")
+    elseif(recipe_WATCHED AND item STREQUAL "ladder_device_${device}")
       list(APPEND argument "@\${lib}/wrap_${device}.txt")
     endif()
     ladder_add_setting(${key} ${argument})
@@ -119,6 +118,7 @@ function(ladder_write_settings)
   ladder_add_setting(ld "${CMAKE_LINKER}")
   ladder_add_setting(nm "${CMAKE_NM}")
   ladder_add_setting(objcopy "${CMAKE_OBJCOPY}")
+  ladder_add_setting(objdump "${CMAKE_OBJDUMP}")
   ladder_add_setting(nvcc ${LADDER_NVCC})
   string(REPLACE ";" "," architectures "${LADDER_CUDA_ARCH}")
   ladder_add_setting(gpu.architectures ${architectures})

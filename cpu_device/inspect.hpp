@@ -11,6 +11,9 @@
 
 namespace ladder::cpu_device {
 
+/// Every byte of new device memory starts as this.
+constexpr unsigned char new_memory_filler = 0xe9;
+
 /// Findings call the allocation that holds `pointer` by this name, and index it from there.
 void name_buffer(const void* pointer, const std::string& name, int element_bytes);
 

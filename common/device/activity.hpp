@@ -73,6 +73,10 @@ struct WatchOptions {
 
   /// Host memory to keep an eye on: does it change while an upload may still be running?
   std::span<const char> staging = {};
+
+  /// Fill new memory on a GPU as the CPU device fills its own, so that a copy of an element which
+  /// nobody wrote is known for what it is. That takes time.
+  bool marks_new_memory = false;
 };
 
 /// Runs `work`, and returns what it did, from any thread. Calls do not nest.

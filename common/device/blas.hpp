@@ -1,5 +1,5 @@
 /// @file
-/// The library that results are checked against: cuBLAS on a GPU, OpenBLAS on the CPU device.
+/// cuBLAS, as a rival and as a handle to lend.
 #pragma once
 
 #include <cublas_v2.h>

@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "common/device/platform.hpp"
+#include "common/device/properties.hpp"
 #include "common/device/recorder.hpp"
 
 namespace ladder::device {
@@ -88,9 +89,10 @@ cudaError_t note_allocation(cudaError_t status, Space space, void* const* pointe
   Recorder* recorder = Recorder::active();
   if (recorder == nullptr || status != cudaSuccess || bytes == 0) return status;
   recorder->allocated(space, *pointer, static_cast<std::int64_t>(bytes));
-  if (space == Space::device && recorder->drops_compute()) {
+  const bool is_marked = is_gpu() && recorder->marks_new_memory();
+  if (space == Space::device && (recorder->drops_compute() || is_marked)) {
     cudaDeviceSynchronize();  // Memory from cudaMallocAsync is not there until its stream says so.
-    cudaMemset(*pointer, 0, bytes);
+    cudaMemset(*pointer, recorder->drops_compute() ? 0 : cpu_device::new_memory_filler, bytes);
     cudaDeviceSynchronize();
   }
   return status;

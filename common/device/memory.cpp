@@ -61,6 +61,15 @@ Memory<void> allocate_bytes(Space space, std::int64_t bytes) {
   return {pointer, Release{space}};
 }
 
+Pin pin(void* pageable, std::int64_t bytes) {
+  if (cudaHostRegister(pageable, bytes, cudaHostRegisterDefault) != cudaSuccess) {
+    throw Unavailable(std::string("The operands cannot be pinned (") +
+                      cudaGetErrorString(cudaGetLastError()) +
+                      "): choose a smaller size, or pageable memory.");
+  }
+  return {pageable, cudaHostUnregister};
+}
+
 void copy_bytes(void* to, const void* from, std::int64_t bytes) {
   if (bytes == 0) return;
   require(cudaMemcpy(to, from, bytes, cudaMemcpyDefault));

@@ -32,6 +32,12 @@ Memory<T> allocate(Space space, std::int64_t count) {
   return Memory<T>(static_cast<T*>(bytes), Release{space});
 }
 
+/// Pageable memory is pinned where it lies, for as long as this lives.
+using Pin = std::shared_ptr<void>;
+
+/// @throws Unavailable if the system will not pin so much.
+Pin pin(void* pageable, std::int64_t bytes);
+
 /// Copies between any two spaces.
 void copy_bytes(void* to, const void* from, std::int64_t bytes);
 

@@ -18,8 +18,7 @@ struct Activation {
 
 }  // namespace
 
-Recorder::Recorder(const WatchOptions& options)
-    : drop_compute_(options.drop_compute), uploads_(options.staging) {}
+Recorder::Recorder(const WatchOptions& options) : options_(options), uploads_(options.staging) {}
 
 Recorder* Recorder::active() { return active_recorder; }
 

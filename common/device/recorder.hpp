@@ -22,7 +22,8 @@ class Recorder {
   /// The recorder of the `watch` that is under way, or null.
   static Recorder* active();
 
-  bool drops_compute() const { return drop_compute_; }
+  bool drops_compute() const { return options_.drop_compute; }
+  bool marks_new_memory() const { return options_.marks_new_memory; }
 
   void allocated(Space space, const void* pointer, std::int64_t bytes);
   void freed(const void* pointer);
@@ -47,7 +48,7 @@ class Recorder {
 
   std::int64_t& live_bytes(Space space);
 
-  bool drop_compute_;
+  WatchOptions options_;
   std::mutex mutex_;
   Activity activity_;
   std::map<const void*, Allocation> allocations_;

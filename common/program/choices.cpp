@@ -62,7 +62,8 @@ std::vector<std::vector<int64_t>> Choices::extents(const std::string& option, in
     const auto is_in_range = [&](int64_t size) { return contains(range, size); };
     if (!sizes || !std::all_of(sizes->begin(), sizes->end(), is_in_range)) {
       refuse(option, text,
-             fmt::format("{}, or {} of them joined by x", describe(range), dimensions));
+             describe(range) +
+                 (dimensions == 1 ? "" : fmt::format(", or {} of them joined by x", dimensions)));
     }
     all.push_back(*sizes);
   }

@@ -1,29 +1,14 @@
 /// @file
-/// The frame of a lesson's program. A `main` describes its options, and measures its steps.
+/// What every program of the course does: it refuses in one line, names its device, saves reports.
 #pragma once
 
 #include <functional>
 #include <string>
-#include <vector>
 
-#include "common/program/session.hpp"
+#include "common/program/command_line.hpp"
 #include "common/report/json.hpp"
 
 namespace ladder {
-
-struct Program {
-  std::string title;
-  int step_count = 3;
-  std::vector<Option> options;  ///< Besides --step, --seed, --json, --once and --no-baselines.
-  std::function<void(Session&)> body;
-
-  /// If set, surrounds the session, before the device is opened. It returns the exit status.
-  std::function<int(const Choices&, const std::function<int()>& run_session)> frame = nullptr;
-};
-
-/// @return The exit status: 0 if all is well, 1 if a step is wrong or none is started, and 2 if the
-///         command line or the machine is at fault.
-int run_program(int argc, const char* const* argv, const Program& program);
 
 /// Runs `work`, and turns a refusal into its one line and the exit status 2.
 int run_or_refuse(const std::function<int()>& work);

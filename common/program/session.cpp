@@ -3,18 +3,20 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 #include <utility>
 
 #include "common/cuda/errors.hpp"
 #include "common/device/errors.hpp"
 #include "common/device/execution.hpp"
 #include "common/device/properties.hpp"
+#include "common/program/values.hpp"
 #include "common/report/measurement_table.hpp"
 #include "common/report/records.hpp"
 #include "common/report/text.hpp"
 #include "common/verify/fault.hpp"
 
-namespace ladder {
+namespace ladder::kit {
 namespace {
 
 /// A program has no deadline of its own. This is for a parent that wants one.
@@ -31,12 +33,18 @@ Effort effort_of(const Choices& choices) {
 void emit_faults_of(const std::function<void()>& work) {
   try {
     work();
-  } catch (const verify::FaultFound& fault) {
-    emit(fault.finding());
-  } catch (const CudaError& error) {
-    emit(Finding{Kind::api, Severity::error, error.file(), error.line(), error.what()});
-  } catch (const device::Error& error) {
-    emit(verify::error(Kind::crash, error.what()));
+  } catch (const LessonError&) {
+    throw;
+  } catch (const std::bad_alloc&) {
+    throw;
+  } catch (const UsageError&) {
+    throw;
+  } catch (const NotTaken&) {
+    throw;
+  } catch (const std::exception&) {
+    const Record cause = worker::record_of_exception();
+    if (!std::holds_alternative<Finding>(cause)) throw;
+    emit(cause);
   }
 }
 
@@ -56,11 +64,13 @@ bool device_still_works() {
 
 }  // namespace
 
-Session::Session(Choices choices, int step_count)
+Session::Session(Choices choices, std::vector<Plan> plans)
     : choices_(std::move(choices)),
+      plans_(std::move(plans)),
       settings_{choices_.seed(), effort_of(choices_)},
-      states_(step_count + 1, State::not_chosen) {
-  for (const int step : choices_.steps(step_count)) states_[step] = State::waiting;
+      states_(plans_.size() + 1, State::not_chosen) {
+  for (const int step : choices_.steps(static_cast<int>(plans_.size())))
+    states_[step] = State::waiting;
   if (choices_.once() && device::is_gpu())
     add_note("With --once, a time includes loading the kernel.");
   settings_.announce = [this](const std::string& label) {
@@ -92,28 +102,72 @@ bool Session::attempt(int step, const std::function<void()>& work) {
   } catch (const StepNotStarted&) {
     states_[step] = State::not_started;
     add_note(fmt::format("Step {} is not started.", step));
+  } catch (const NotTaken& why) {
+    add_note(fmt::format("Step {} {}.", step, why.what()));
+    return false;
   }
   if (errors_emitted() > earlier_errors) fail(step);
   return states_[step] == State::working;
 }
 
-void Session::measure(int step, const std::function<Measurement()>& work) {
-  Measurement measurement;
-  if (!attempt(step, [&] { measurement = work(); })) return;
-  record(step, measurement);
+std::optional<Timed> Session::time(const Plan& plan, const Sizes& sizes, const Settings& settings) {
+  std::optional<Timed> timed;
+  const auto run = [&] { timed = time_case(plan, sizes, settings, stock_); };
+  return attempt(plan.number, run) ? timed : std::nullopt;
+}
+
+std::optional<Timed> Session::call_once(int step, const Sizes& sizes) {
+  return time(plans_[step - 1], sizes,
+              {.seed = settings_.seed, .effort = Effort::once, .announce = settings_.announce});
+}
+
+Cases Session::chosen_cases(int step) const {
+  Cases cases = {{}};
+  for (const auto& [option, defaults, dimensions, range] : plans_[step - 1].options) {
+    Cases longer;
+    for (const Sizes& start : cases) {
+      for (const Sizes& more : choices_.extents(option.name, dimensions, defaults, range)) {
+        Sizes& sizes = longer.emplace_back(start);
+        sizes.insert(sizes.end(), more.begin(), more.end());
+      }
+    }
+    cases = longer;
+  }
+  return cases.front().empty() ? Cases{} : cases;
+}
+
+void Session::measure_chosen(const std::vector<int>& steps) {
+  // Cases that share the value of the first option follow one another, and so share their arrays.
+  std::vector<Sizes> firsts;
+  std::multimap<std::ptrdiff_t, std::pair<int, Sizes>> in_order;
+  for (const int step : steps) {
+    for (const Sizes& sizes : chosen_cases(step)) {
+      const Sizes first(sizes.begin(), sizes.begin() + plans_[step - 1].options.front().dimensions);
+      if (std::count(firsts.begin(), firsts.end(), first) == 0) firsts.push_back(first);
+      in_order.insert(
+          {std::find(firsts.begin(), firsts.end(), first) - firsts.begin(), {step, sizes}});
+    }
+  }
+  for (const auto& [place, row] : in_order) measure(row.first, row.second);
+}
+
+std::optional<Timed> Session::measure(int step, const Sizes& sizes,
+                                      const Description& description) {
+  Plan plan = plans_[step - 1];
+  if (description) plan.description = description;
+  std::optional<Timed> timed = time(plan, sizes, settings_);
+  if (!timed) return timed;
+  record(step, timed->measurement);
   // Cases are the outer loop, so that steps can share operands, but the table reads step by step.
   const auto is_later = [=](const Measurement& row) { return row.step > step; };
   rows_.insert(std::find_if(rows_.begin(), rows_.end(), is_later), measurements_.back());
+  return timed;
 }
 
 void Session::record(int step, Measurement measurement) {
   measurement.step = step;
   emit(measurement);
   measurements_.push_back(std::move(measurement));
-}
-
-void Session::skip(int step, const std::string& why) {
-  if (wants(step)) add_note(fmt::format("Step {} {}.", step, why));
 }
 
 void Session::excuse(const std::string& what, const std::string& why) {
@@ -164,4 +218,4 @@ void Session::add_note(const std::string& note) {
   if (std::find(notes_.begin(), notes_.end(), note) == notes_.end()) notes_.push_back(note);
 }
 
-}  // namespace ladder
+}  // namespace ladder::kit

@@ -4,25 +4,25 @@
 
 #include <functional>
 #include <initializer_list>
+#include <optional>
 #include <string>
 #include <vector>
 
-#include "common/problems/settings.hpp"
+#include "common/kit/contest.hpp"
 #include "common/program/choices.hpp"
 #include "common/program/heartbeat.hpp"
 #include "common/report/measurement.hpp"
 
-namespace ladder {
+namespace ladder::kit {
 
 class Session {
  public:
-  Session(Choices choices, int step_count);
+  Session(Choices choices, std::vector<Plan> plans);
   Session(const Session&) = delete;
   Session& operator=(const Session&) = delete;
 
   const Choices& choices() const { return choices_; }
 
-  /// For the problems that this session's steps are measured on.
   const Settings& settings() const { return settings_; }
 
   /// Whether the step was chosen, and has neither failed nor turned out not to be started.
@@ -34,14 +34,21 @@ class Session {
   /// @return Whether it ran and all was well.
   bool attempt(int step, const std::function<void()>& work);
 
-  /// An attempt whose measurement gets a row in the table.
-  void measure(int step, const std::function<Measurement()>& work);
+  /// Times a step at one case, and gives it a row in the table.
+  std::optional<Timed> measure(int step, const Sizes& sizes,
+                               const Description& description = nullptr);
+
+  /// The same for every case that the steps' options choose.
+  void measure_chosen(const std::vector<int>& steps);
+
+  /// One verified call, with no row. Nothing unless the step is wanted, and all was well.
+  std::optional<Timed> call_once(int step, const Sizes& sizes);
+
+  /// Every combination of the values of the step's options.
+  Cases chosen_cases(int step) const;
 
   /// Sends a measurement that a section shows in its own way.
   void record(int step, Measurement measurement);
-
-  /// Says why a wanted step leaves out a case.
-  void skip(int step, const std::string& why);
 
   /// Says why a case is left out through no fault of any step. A session may pass on these alone.
   void excuse(const std::string& what, const std::string& why);
@@ -63,12 +70,15 @@ class Session {
  private:
   enum class State { not_chosen, waiting, working, not_started, failed };
 
+  std::optional<Timed> time(const Plan& plan, const Sizes& sizes, const Settings& settings);
   bool any_step_is(State state) const;
   void fail(int step);
   void add_note(const std::string& note);
 
   Choices choices_;
+  std::vector<Plan> plans_;  // By step, from 1.
   Settings settings_;
+  Stock stock_;
   Heartbeat heartbeat_;
   std::vector<State> states_;  // By step, from 1.
   bool device_works_ = true;
@@ -80,4 +90,4 @@ class Session {
   std::vector<std::string> notes_;
 };
 
-}  // namespace ladder
+}  // namespace ladder::kit

@@ -1,5 +1,5 @@
 add_library(ladder_report SHARED
-  finding.cpp json.cpp measurement.cpp measurement_table.cpp next_steps.cpp records.cpp
+  endings.cpp finding.cpp json.cpp measurement.cpp measurement_table.cpp next_steps.cpp records.cpp
   serialize.cpp table.cpp text.cpp units.cpp)
 target_link_libraries(ladder_report PUBLIC fmt::fmt PRIVATE nlohmann_json::nlohmann_json)
 # Everything waits for this library to compile, and nothing waits for it to run.

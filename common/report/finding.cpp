@@ -11,12 +11,12 @@ namespace {
 
 // Both lists are in the order of their enumerations.
 constexpr std::array kind_names = {
-    "compile",       "wrong-result", "out-of-bounds",    "misaligned",   "wrong-memory",
-    "uninitialized", "race",         "barrier",          "stream-order", "launch",
-    "api",           "overflow",     "duplicate-random", "leak",         "hang",
-    "crash",         "technique",    "uncoalesced",      "bank-conflict"};
+    "compile",       "wrong-result", "out-of-bounds",    "misaligned",    "wrong-memory",
+    "uninitialized", "race",         "barrier",          "stream-order",  "launch",
+    "api",           "overflow",     "duplicate-random", "leak",          "hang",
+    "crash",         "technique",    "uncoalesced",      "bank-conflict", "overreach"};
 constexpr std::array severity_names = {"error", "warning", "advice"};
-static_assert(kind_names.size() == static_cast<size_t>(Kind::bank_conflict) + 1);
+static_assert(kind_names.size() == static_cast<size_t>(Kind::overreach) + 1);
 
 template <typename Enum, typename Names>
 std::optional<Enum> find_name(const Names& names, const std::string& name) {

@@ -28,6 +28,7 @@ enum class Kind {
   technique,
   uncoalesced,
   bank_conflict,
+  overreach,  ///< The file uses what no answer needs.
 };
 
 /// Only an error fails a step.

@@ -48,6 +48,10 @@ struct Encode {
   Json operator()(const Unsupported& unsupported) const {
     return tagged("unsupported", {{"feature", unsupported.feature}});
   }
+  Json operator()(const Credit& credit) const {
+    return tagged("credit", {{"passed_groups", to_json(credit.passed_groups)},
+                             {"failed_groups", to_json(credit.failed_groups)}});
+  }
   Json operator()(const Finished& finished) const {
     return tagged("finished", {{"cases", finished.cases}});
   }
@@ -64,6 +68,7 @@ std::optional<Record> decode(const Json& json) {
   if (type == "not-started") return NotStarted{};
   if (type == "refused") return Refused{json["message"].text()};
   if (type == "unsupported") return Unsupported{json["feature"].text()};
+  if (type == "credit") return Credit{json["passed_groups"].texts(), json["failed_groups"].texts()};
   if (type == "finished") return Finished{json["cases"].small_integer()};
   return std::nullopt;
 }

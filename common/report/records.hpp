@@ -9,6 +9,7 @@
 #include <optional>
 #include <string>
 #include <variant>
+#include <vector>
 
 #include "common/report/finding.hpp"
 #include "common/report/measurement.hpp"
@@ -51,13 +52,19 @@ struct Unsupported {
   std::string feature;
 };
 
-/// Every case of the step has run. A process that ends without this has not passed.
+/// A step that failed has shown its idea all the same, and passed some of its groups of cases.
+struct Credit {
+  std::vector<std::string> passed_groups;
+  std::vector<std::string> failed_groups;
+};
+
+/// The step has passed every case. A judge that ends without this has not passed it.
 struct Finished {
   int cases = 0;
 };
 
 using Record = std::variant<CaseStarted, Progress, Finding, Technique, Measurement, Skipped,
-                            NotStarted, Refused, Unsupported, Finished>;
+                            NotStarted, Refused, Unsupported, Credit, Finished>;
 
 /// Sends one record. Any thread may call it.
 void emit(const Record& record);

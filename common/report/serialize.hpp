@@ -18,6 +18,7 @@ constexpr int report_format = 1;
 /// An object of `format`, `device` and then `members`.
 Json make_report(const std::string& device, Json::Members members);
 
+inline Json to_json(const std::string& text) { return text; }
 Json to_json(const Finding& finding);
 Json to_json(const Measurement& measurement);
 

@@ -104,11 +104,4 @@ std::string explain_coalescing(const std::vector<WarpRead>& reads, int element_b
   return fmt::format("A warp is meant to read {}.", join(parts, " and "));
 }
 
-std::string explain_tile_reuse(double elements) {
-  // For each step of k, a tile of side t loads 2t doubles and does 2t² operations.
-  return fmt::format("A block's {} of C allow about {} FLOP per byte loaded.",
-                     count_of(std::round(elements), "element"),
-                     format_number(std::sqrt(elements) / sizeof(double)));
-}
-
 }  // namespace ladder::timing

@@ -38,8 +38,4 @@ int sectors_of(const WarpRead& read, int element_bytes);
 
 std::string explain_coalescing(const std::vector<WarpRead>& reads, int element_bytes);
 
-/// The arithmetic intensity of a double-precision product whose blocks each compute a square tile
-/// of C, with `elements` in it, and load what it needs once.
-std::string explain_tile_reuse(double elements);
-
 }  // namespace ladder::timing

@@ -70,9 +70,8 @@ std::vector<Timing> time_in_turns(const std::vector<Contender>& contenders, cons
   std::vector<Runs> all(contenders.size());
   for (size_t i = next_turn(all, budget); i < all.size(); i = next_turn(all, budget)) {
     const double start_seconds = clock();
-    const double seconds = contenders[i].run();
+    const double seconds = contenders[i]();
     all[i].add(seconds, clock() - start_seconds);
-    if (all[i].are_enough(budget) && contenders[i].check) contenders[i].check();
   }
   std::vector<Timing> timings;
   timings.reserve(all.size());
@@ -80,8 +79,8 @@ std::vector<Timing> time_in_turns(const std::vector<Contender>& contenders, cons
   return timings;
 }
 
-double median_seconds(const std::function<double()>& run, const Budget& budget) {
-  return time_in_turns({{run, {}}}, budget).front().seconds;
+double median_seconds(const Contender& run, const Budget& budget) {
+  return time_in_turns({run}, budget).front().seconds;
 }
 
 }  // namespace ladder::timing

@@ -27,10 +27,8 @@ struct Budget {
 
 constexpr Budget single_run{.max_runs = 1};
 
-struct Contender {
-  std::function<double()> run;  ///< Runs once, and returns the seconds that count.
-  Action check;                 ///< If set, called straight after the last run.
-};
+/// Runs once, and returns the seconds that count.
+using Contender = std::function<double()>;
 
 /// Times each contender. They take turns, so that all meet the same clocks and the same heat. The
 /// first run and the first fifth of the others are a warm-up, unless there is no other run.
@@ -38,6 +36,6 @@ std::vector<Timing> time_in_turns(const std::vector<Contender>& contenders, cons
                                   const std::function<double()>& clock = now_seconds);
 
 /// The median of `run`, by the same rules, where there is nothing to take turns with.
-double median_seconds(const std::function<double()>& run, const Budget& budget = {});
+double median_seconds(const Contender& run, const Budget& budget = {});
 
 }  // namespace ladder::timing

@@ -21,7 +21,7 @@ inline double end_to_end_seconds(const Action& action) {
 enum class Streams { default_only, others_too };
 
 /// The device's time for what `action` queues, with nothing of its operands in the L2 cache and
-/// without the host's cost of launching. Each device has its own definition, in its baselines.
+/// without the host's cost of launching. Each device has its own definition.
 double kernel_seconds(const Action& action, Streams streams = Streams::default_only);
 
 /// The time of work that outlasted the stop event, as work in a non-blocking stream can.

@@ -2,21 +2,28 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <cstring>
 #include <type_traits>
+#include <utility>
 
-#include "common/device/inspection.hpp"
-#include "common/device/properties.hpp"
 #include "common/verify/windows.hpp"
+#include "common/worker/fenced.hpp"
+#include "common/worker/worker.hpp"
+#include "cpu_device/inspect.hpp"
 
 namespace ladder::verify {
 namespace {
 
 using device::Space;
+using std::int64_t;
+using worker::ask;
+using worker::Fenced;
 
-constexpr std::int64_t fence_bytes = 8192;
+/// The most that travels to or from the worker at once.
+constexpr int64_t piece_bytes = 1 << 24;
 
 /// Inputs and outputs are fenced differently, so that copying one's fence onto the other's shows.
 enum class Marker { poison = 1, input_fence, output_fence };
@@ -34,135 +41,110 @@ T value_of(Marker marker) {
 }
 
 template <typename T>
-bool same_bits(T left, T right) {
-  using Bytes = std::array<char, sizeof(T)>;
-  return std::bit_cast<Bytes>(left) == std::bit_cast<Bytes>(right);
+std::string_view bytes_of(std::span<const T> elements) {
+  return {reinterpret_cast<const char*>(elements.data()), elements.size_bytes()};
 }
 
-template <typename T>
-std::optional<std::int64_t> first_difference(const std::vector<T>& left,
-                                             const std::vector<T>& right) {
-  if (left.empty() || std::memcmp(left.data(), right.data(), left.size() * sizeof(T)) == 0) {
-    return std::nullopt;
-  }
-  return std::mismatch(left.begin(), left.end(), right.begin(), same_bits<T>).first - left.begin();
+// What the worker is asked to do.
+Fenced* make(const std::string& name, Space space, int64_t size, const std::string& fence) {
+  return new Fenced(name, space, size, fence);
 }
-
-template <typename T>
-void repeat_on_device(T* to, std::int64_t size, std::span<const T> pattern) {
-  std::int64_t filled = std::min(size, std::ssize(pattern));
-  device::copy(to, pattern.data(), filled);
-  for (; filled < size; filled *= 2) device::copy(to + filled, to, std::min(filled, size - filled));
-}
-
-template <typename T>
-void repeat_on_host(T* to, std::int64_t size, std::span<const T> pattern) {
-  const std::int64_t length = std::ssize(pattern);
-#pragma omp parallel for if (size > (1 << 22))
-  for (std::int64_t first = 0; first < size; first += length) {
-    std::copy_n(pattern.begin(), std::min(length, size - first), to + first);
-  }
-}
-
-template <typename T>
-void repeat(T* to, Space space, std::int64_t size, std::span<const T> pattern) {
-  if (size == 0) return;
-  if (space == Space::device) return repeat_on_device(to, size, pattern);
-  repeat_on_host(to, size, pattern);
-}
-
-template <typename T>
-void fill(T* to, Space space, std::int64_t size, T value) {
-  const std::vector<T> pattern(std::min<std::int64_t>(size, 1 << 16), value);
-  repeat<T>(to, space, size, pattern);
-}
+void* address_of(Fenced* array) { return array->data(); }
+void fill(Fenced* array, const std::string& pattern) { array->fill(pattern); }
+void poison(Fenced* array, const std::string& element) { array->poison(element); }
+void write(Fenced* array, int64_t first, const std::string& bytes) { array->write(first, bytes); }
+std::string read(Fenced* array, int64_t first, int64_t bytes) { return array->read(first, bytes); }
+void pin(Fenced* array, bool is_pinned) { array->set_pinned(is_pinned); }
+void check_fences(Fenced* array) { array->check_fences(); }
 
 }  // namespace
 
-template <typename T>
-FencedArray<T>::FencedArray(std::string name, Space space, std::int64_t size, T fence)
-    : name_(std::move(name)),
-      size_(size),
-      fence_size_(space != Space::pageable && !device::is_gpu() ? 0 : fence_bytes / sizeof(T)),
-      lead_size_(size == 0 ? fence_bytes / sizeof(T) : fence_size_),
-      fence_(fence),
-      memory_(device::allocate<T>(space, lead_size_ + size + fence_size_)) {
-  device::name_buffer(begin(), name_, sizeof(T));
-  fill(begin() - fence_size_, space, fence_size_, fence);
-  fill(begin() + size, space, fence_size_, fence);
+std::string place_in(const std::string& name, Extents extents, int64_t index) {
+  if (!extents.is_matrix) return fmt::format("{}[{}]", name, index);
+  return fmt::format("{}[{}][{}]", name, index / extents.cols, index % extents.cols);
 }
 
-template <typename T>
-std::vector<T> FencedArray<T>::read(std::int64_t first, std::int64_t count) const {
-  std::vector<T> elements(count);
-  if (space() == Space::device) {
-    // To find what was never written, the grader has to read it.
-    device::without_findings([&] { device::copy(elements.data(), begin() + first, count); });
-  } else {
-    std::copy_n(begin() + first, count, elements.begin());
+AnyArray::AnyArray(std::string name, Space space, Extents extents, const std::string& fence)
+    : fenced_(worker::make_remote(make, name, space, extents.size(), fence)),
+      name_(std::move(name)),
+      space_(space),
+      extents_(extents),
+      element_bytes_(std::ssize(fence)),
+      address_(ask(address_of, fenced_.get())) {}
+
+void AnyArray::check_intact() const { ask(check_fences, fenced_.get()); }
+
+void AnyArray::set_pinned(bool is_pinned) const { ask(pin, fenced_.get(), is_pinned); }
+
+void AnyArray::read_into(void* to, int64_t first, int64_t count) const {
+  for (int64_t done = 0; done < count * element_bytes_; done += piece_bytes) {
+    const int64_t wanted = std::min(piece_bytes, count * element_bytes_ - done);
+    const std::string piece = ask(read, fenced_.get(), first * element_bytes_ + done, wanted);
+    if (std::ssize(piece) != wanted) throw worker::Garbled();
+    std::memcpy(static_cast<char*>(to) + done, piece.data(), wanted);
   }
-  return elements;
 }
 
 template <typename T>
-Fault FencedArray<T>::check_fences() const {
-  const std::vector<T> intact(fence_size_, fence_);
-  for (const std::int64_t first : {size_, -fence_size_}) {
-    const auto broken = first_difference(read(first, fence_size_), intact);
-    if (!broken) continue;
-    return error(Kind::out_of_bounds,
-                 fmt::format("{0}[{1}] was written, but the size of {0} is {2}.\n"
-                             "Which thread or copy reaches that far, and what should stop it?",
-                             name_, first + *broken, size_));
+Input<T>::Input(std::string name, Space space, Extents extents, Sequence<T> content)
+    : Array<T>(std::move(name), space, extents, worker::pack(value_of<T>(Marker::input_fence))),
+      sequence_(std::make_shared<Sequence<T>>(std::move(content))) {
+  const std::string_view period = bytes_of(sequence_->period());
+  if (std::ssize(period) <= piece_bytes) {
+    ask(fill, this->fenced_.get(), std::string(period));
+    return;
   }
-  return std::nullopt;
+  for (int64_t first = 0; first < std::ssize(period); first += piece_bytes) {
+    ask(write, this->fenced_.get(), first, std::string(period.substr(first, piece_bytes)));
+  }
 }
 
 template <typename T>
-Input<T>::Input(std::string name, Space space, std::int64_t size, Values values, std::uint64_t seed)
-    : FencedArray<T>(std::move(name), space, size, value_of<T>(Marker::input_fence)),
-      sequence_(size, values, seed) {
-  repeat(this->begin(), space, size, sequence_.period());
-}
-
-template <typename T>
-Fault Input<T>::check_unchanged() const {
+void Input<T>::check_intact() const {
   for (const auto [first, count] : windows_over(this->size())) {
-    const auto changed = first_difference(this->read(first, count), sequence_.slice(first, count));
-    if (!changed) continue;
-    return error(Kind::wrong_result,
-                 fmt::format("The input {0} was changed, first at {0}[{1}].\n"
-                             "The caller still needs it. Is a destination mixed up with a source?",
-                             this->name(), first + *changed));
+    const std::vector<T> now = this->read(first, count);
+    const std::vector<T> before = sequence_->slice(first, count);
+    const std::string_view bytes = bytes_of<T>(now);
+    if (bytes == bytes_of<T>(before)) continue;
+    const auto changed = std::mismatch(bytes.begin(), bytes.end(), bytes_of<T>(before).begin());
+    throw FaultFound(
+        error(Kind::wrong_result,
+              fmt::format("The input {0} was changed, first at {0}[{1}].\n"
+                          "The caller still needs it. Is a destination mixed up with a source?",
+                          this->name(), first + (changed.first - bytes.begin()) / sizeof(T))));
   }
-  return this->check_fences();
+  AnyArray::check_intact();
 }
 
 template <typename T>
-Output<T>::Output(std::string name, Space space, std::int64_t size)
-    : FencedArray<T>(std::move(name), space, size, value_of<T>(Marker::output_fence)) {
-  poison();
+Output<T>::Output(std::string name, Space space, Extents extents)
+    : Array<T>(std::move(name), space, extents, worker::pack(value_of<T>(Marker::output_fence))) {
+  Output::reset();
 }
 
 template <typename T>
-void Output<T>::poison() {
-  fill(data(), this->space(), this->size(), value_of<T>(Marker::poison));
-  if (this->space() == Space::device) device::mark_uninitialized(data());
+void Output<T>::reset() const {
+  ask(poison, this->fenced_.get(), worker::pack(value_of<T>(Marker::poison)));
 }
 
 template <typename T>
-bool Output<T>::is_poison(T value) {
-  return same_bits(value, value_of<T>(Marker::poison));
+bool Output<T>::is_unwritten(T value) {
+  using Bytes = std::array<unsigned char, sizeof(T)>;
+  Bytes fresh{};
+  fresh.fill(cpu_device::new_memory_filler);
+  const auto bits = std::bit_cast<Bytes>(value);
+  return bits == fresh || bits == std::bit_cast<Bytes>(value_of<T>(Marker::poison));
 }
 
-template class FencedArray<char>;
-template class FencedArray<unsigned>;
-template class FencedArray<float>;
-template class FencedArray<double>;
 template class Input<char>;
+template class Input<std::uint8_t>;
+template class Input<int>;
+template class Input<unsigned>;
 template class Input<float>;
 template class Input<double>;
 template class Output<char>;
+template class Output<std::uint8_t>;
+template class Output<int>;
 template class Output<unsigned>;
 template class Output<float>;
 template class Output<double>;

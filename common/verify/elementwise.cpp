@@ -1,7 +1,5 @@
 #include "common/verify/elementwise.hpp"
 
-#include <fmt/core.h>
-
 #include "common/verify/mismatch.hpp"
 #include "common/verify/windows.hpp"
 
@@ -10,16 +8,18 @@ namespace {
 
 template <typename T>
 Fault check_window(const Output<T>& output, Window window,
-                   const std::function<T(std::int64_t)>& expected) {
+                   const std::function<Near(std::int64_t)>& expected) {
   const std::vector<T> actual = output.read(window.first, window.count);
-  CellGrid grid = {1, window.count, std::vector<Cell>(window.count)};
+  const Extents shape = window.count == output.size() ? output.extents() : window.count;
+  CellGrid grid = {shape.rows, shape.cols, std::vector<Cell>(window.count)};
   std::optional<Mismatch> first;
   for (std::int64_t i = 0; i < window.count; ++i) {
     const std::int64_t index = window.first + i;
-    const auto wanted = static_cast<double>(expected(index));
-    grid.cells[i] = judge(actual[i], wanted, 0);
+    const Near wanted = expected(index);
+    grid.cells[i] =
+        std::isinf(wanted.bound) ? Cell::right : judge(actual[i], wanted.value, wanted.bound);
     if (grid.cells[i] == Cell::right || first) continue;
-    first = {fmt::format("{}[{}]", output.name(), index), grid.cells[i], wanted,
+    first = {place_in(output.name(), output.extents(), index), grid.cells[i], wanted.value,
              static_cast<double>(actual[i])};
   }
   if (!first) return std::nullopt;
@@ -35,16 +35,19 @@ Fault check_window(const Output<T>& output, Window window,
 }  // namespace
 
 template <typename T>
-Fault check_elements(const Output<T>& output, const std::function<T(std::int64_t)>& expected) {
-  if (Fault fault = output.check_fences()) return fault;
+Fault check_elements(const Output<T>& output, const std::function<Near(std::int64_t)>& expected) {
   for (const Window window : windows_over(output.size())) {
     if (Fault fault = check_window(output, window, expected)) return fault;
   }
   return std::nullopt;
 }
 
-template Fault check_elements(const Output<char>&, const std::function<char(std::int64_t)>&);
-template Fault check_elements(const Output<float>&, const std::function<float(std::int64_t)>&);
-template Fault check_elements(const Output<double>&, const std::function<double(std::int64_t)>&);
+using Expected = const std::function<Near(std::int64_t)>&;
+template Fault check_elements(const Output<char>&, Expected);
+template Fault check_elements(const Output<std::uint8_t>&, Expected);
+template Fault check_elements(const Output<int>&, Expected);
+template Fault check_elements(const Output<unsigned>&, Expected);
+template Fault check_elements(const Output<float>&, Expected);
+template Fault check_elements(const Output<double>&, Expected);
 
 }  // namespace ladder::verify

@@ -9,8 +9,17 @@
 
 namespace ladder::verify {
 
-/// Checks that `output[i] == expected(i)` everywhere (by samples, if it is huge), and the fences.
+/// A right value, and how far from it rounding may take a result. With an infinite bound,
+/// anything will do.
+struct Near {
+  Near(double right_value, double most_error = 0) : value(right_value), bound(most_error) {}
+
+  double value;
+  double bound;
+};
+
+/// Checks `output[i]` against `expected(i)` everywhere: by samples, if it is huge.
 template <typename T>
-Fault check_elements(const Output<T>& output, const std::function<T(std::int64_t)>& expected);
+Fault check_elements(const Output<T>& output, const std::function<Near(std::int64_t)>& expected);
 
 }  // namespace ladder::verify

@@ -17,7 +17,7 @@ enum class Cell : char { right = '.', wrong = 'X', not_a_number = 'N', unwritten
 template <typename T>
 Cell judge(T actual, double expected, double tolerance) {
   if (std::abs(actual - expected) <= tolerance) return Cell::right;  // False for NaN.
-  if (Output<T>::is_poison(actual)) return Cell::unwritten;
+  if (Output<T>::is_unwritten(actual)) return Cell::unwritten;
   return std::isnan(static_cast<double>(actual)) ? Cell::not_a_number : Cell::wrong;
 }
 

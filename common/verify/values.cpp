@@ -7,15 +7,13 @@ namespace {
 
 template <typename T>
 T value_from(std::uint64_t bits, Values values) {
-  if constexpr (std::is_integral_v<T>) {
-    return static_cast<T>(bits);
-  } else if (values == Values::small_integers) {
+  if (values == Values::small_integers) {
     // Never zero, so that every term of a sum matters.
     const auto magnitude = static_cast<T>(1 + bits % 4);
-    return bits % 8 < 4 ? magnitude : -magnitude;
-  } else {
-    return static_cast<T>(static_cast<double>(static_cast<std::int64_t>(bits)) * 0x1p-63);
+    return bits % 8 < 4 || std::is_unsigned_v<T> ? magnitude : -magnitude;
   }
+  if (std::is_integral_v<T>) return static_cast<T>(bits);
+  return static_cast<T>(static_cast<double>(static_cast<std::int64_t>(bits)) * 0x1p-63);
 }
 
 /// Sequences have different periods, so that their products do not repeat as soon as they do.
@@ -55,6 +53,9 @@ std::vector<T> Sequence<T>::slice(std::int64_t first, std::int64_t count) const 
 }
 
 template class Sequence<char>;
+template class Sequence<std::uint8_t>;
+template class Sequence<int>;
+template class Sequence<unsigned>;
 template class Sequence<float>;
 template class Sequence<double>;
 

@@ -30,13 +30,11 @@ steps:
       - How many whole float4s do n floats make? A float4 has no +, but its members do.
       - In the page's picture, thread 1 takes float4s 1, 5 and 9. Where does the 1 come from, and where the step of 4?
       - Try n = 3. There is no float4 at all, so how many blocks do you launch, and which threads add the three floats?
+      - Reading a[i].x and then a[i].y through a pointer is two loads. What could you copy first, to make it one?
     habit_hints:
       coalesced loads:
         - Look at one turn of the loop. Are the 32 float4s that a warp reads side by side?
         - Should a thread own a run of the array, or take turns with all the others? See the page's picture.
-      16-byte loads:
-        - What is the type of the value that each of your loads brings in?
-        - Reading a[i].x and then a[i].y through a pointer is two loads. What could you copy first?
 bench:
   - [--size, 1024, 2^16, 2^20, 2^24, 2^28]
 charts: [roofline]

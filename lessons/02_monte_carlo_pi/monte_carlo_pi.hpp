@@ -15,5 +15,5 @@ void count_per_thread(int threads, int samples_per_thread, uint64_t seed, unsign
 /// Step 2: the hits among exactly `samples` points, from 0 to 10^12, added up on the device.
 uint64_t count_hits(int64_t samples, uint64_t seed);
 
-/// Step 3: the same job as step 2, as fast as you can. It need not draw the same points.
+/// Step 3: the same job as step 2, as fast as you can, with one random word for each point.
 uint64_t count_hits_fast(int64_t samples, uint64_t seed);

@@ -35,6 +35,7 @@ steps:
       - How many tiles does the busiest multiprocessor get, and how many elements of C is that?
       - Skip a tile whose shared_bytes exceed cudaDevAttrMaxSharedMemoryPerBlockOptin.
       - When a schedule splits tiles, call clear_split_tiles first, and let each partial job add to C with atomicAdd.
+      - Print the tile that you choose for a small product and for a large one. What in your estimate could tell them apart?
     habit_hints:
       coalesced loads:
         - Step 2's copies suited one tile. Do neighbouring threads still copy neighbouring bytes with the others?
@@ -42,9 +43,6 @@ steps:
       few bank conflicts:
         - "`ladder profile 9 --step 3` draws the banks of one warp. Which of your reads does not go through the slice's layout?"
         - Does anything that you worked out for step 2's tile depend on its width?
-      a tile that suits the shape:
-        - At n = 256, how many blocks does your largest tile make, and how many multiprocessors are there?
-        - Print the tile that you choose for a small product and for a large one. What in your estimate could tell them apart?
 bench:
   - [--step, 1, 2, --size, 1024, 4096]
   - [--step, 3, --size, 1001, 1024, 1200, 1536, 2048, 3000, 4096, 4097, 8192]

@@ -199,7 +199,7 @@
     "quads = n / 4": "quads = 0"
     "if (leftover < n) c[leftover] = a[leftover] + b[leftover];":
       "for (int64_t i = leftover; i < n; i += threads) c[i] = a[i] + b[i];"
-  warning: technique
+  error: technique
   says: 16 at a time
 
 - name: one block for the quads and another launch for the rest

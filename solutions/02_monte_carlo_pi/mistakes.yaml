@@ -120,6 +120,13 @@
   error: wrong-result
   says: start from 0
 
+- name: the second step handed in for the third
+  step: 3
+  solved: [2]
+  body: return count_hits(samples, seed);
+  error: technique
+  says: each point takes 2.0 random words
+
 # ---- Correct, but unusual ----
 
 - name: XORWOW states kept in global memory
@@ -177,7 +184,7 @@
     return managed_total;
 
 - name: votes for counting and the last block for the sum
-  step: 3
+  step: 2
   helpers: |
     constexpr int most_blocks = 64;
     __device__ unsigned blocks_done = 0;

@@ -117,7 +117,7 @@
   step: 3
   solved: [2]
   body: gemm_any_shape(m, n, k, a, b, c, 256);
-  warning: technique
+  error: technique
   says: Each thread computes 1.0 elements
 
 - name: a fault in the branch that only larger matrices take

@@ -80,8 +80,15 @@
   step: 3
   solved: [2]
   body: gemv_warp_per_row(m, n, a, x, y);
-  warning: technique
+  error: technique
   says: How many lanes does a row of 8 deserve
+
+- name: the second step handed in for the first
+  step: 1
+  solved: [2]
+  body: gemv_warp_per_row(m, n, a, x, y);
+  error: technique
+  says: lanes share a row
 
 # ---- Correct, but unusual ----
 

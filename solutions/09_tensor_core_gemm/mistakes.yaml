@@ -57,7 +57,7 @@
   step: 3
   solved: [2]
   body: gemm_pipelined(m, n, k, a, b, c);
-  warning: technique
+  error: technique
   says: small products are cut no finer
 
 - name: the smallest tile whatever the shape
@@ -65,7 +65,7 @@
   body: |
     const Product product(m, n, k, a, b, c);
     launch(product, Schedule<Tiling<32, 32, 2, 2, 4, 4>>(product, 1, 1));
-  warning: technique
+  error: technique
   says: every 1,024 elements
 
 # ---- Correct, but unusual ----

@@ -207,17 +207,9 @@ TEST_CASE("A late arrival leaves no stale grade in another shard" *
   CHECK(room.grades("all")["bea"]["status"] == needs_review);
 }
 
-TEST_CASE("A fault of the machine gives no score, and is tried again" *
-          doctest::skip(lacks_cpu_device())) {
+TEST_CASE("A fault of the machine gives no score" * doctest::skip(lacks_cpu_device())) {
   const Classroom room;
-  // To the grader this looks just like the system's out-of-memory killer.
-  room.write("class",
-             {{"al/vector_add.cu", solution_with({"raise(SIGKILL);"}, "#include <csignal>\n")}});
-  CHECK(room.ladder(Classroom::grading("class", "out")).code == 2);
-  CHECK(room.grades("out")["al"]["status"] == not_graded);
-  CHECK(room.grades("out")["al"]["score"].empty());
-  CHECK_SAYS(room.ladder(Classroom::grading("class", "out")).output, "[1/1] al");
-
+  room.write("class", {{"al/vector_add.cu", solution_with({})}});
   room.write(".", {{"course.yaml", "limits: {memory_mib: 2}"}});
   const ProcessResult starved = room.ladder(Classroom::grading("class", "starved"));
   CHECK(starved.code == 2);

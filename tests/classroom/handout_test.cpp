@@ -1,5 +1,7 @@
 #include <doctest/doctest.h>
+#include <fmt/core.h>
 #include <sched.h>
+#include <unistd.h>
 
 #include "tests/classroom/classroom.hpp"
 #include "tests/ladder/text_checks.hpp"
@@ -23,7 +25,7 @@ TEST_CASE("A handout of the whole course has every starter, and no answer") {
     CHECK(handed_out.starter_text(lesson) == the_course().starter_text(lesson));
   }
   for (const char* path :
-       {"solutions", "tests/mistakes", "tests/cpu_device", "common/baselines/gpu/answers",
+       {"solutions", "tests/mistakes", "tests/cpu_device", "common/products/answers",
         "docs/teach/instructors.md", "build", ".git"}) {
     CHECK_MESSAGE(!exists(handed_out.folder() / path), path);
   }
@@ -33,22 +35,23 @@ TEST_CASE("A handout of the whole course has every starter, and no answer") {
 TEST_CASE("What an instructor left lying about stays behind") {
   const Classroom room;
   const std::string lesson = "lessons/01_vector_add/";
-  room.write(".", {{"tools/ladder/main.cpp", ""},
-                   {"solutions/01_vector_add/vector_add.cu", solution_with({})},
-                   {lesson + "vector_add.cu", "my answer"},
-                   {lesson + "try.cu", ""},
-                   {lesson + "answers.md", ""},
-                   {"common/a.o", ""},
-                   {"common/a.cu.bak", ""},
-                   {lesson + "README.md",
-                    "See [why](../../solutions/01_vector_add/README.md) and [this](main.cpp)."}});
+  room.write(".",
+             {{lesson + "check/steps.cpp", ""},
+              {"solutions/01_vector_add/vector_add.cu", solution_with({})},
+              {lesson + "vector_add.cu", "my answer"},
+              {lesson + "try.cu", ""},
+              {lesson + "answers.md", ""},
+              {"common/a.o", ""},
+              {"common/a.cu.bak", ""},
+              {lesson + "README.md",
+               "See [why](../../solutions/01_vector_add/README.md) and [this](check/steps.cpp)."}});
   create_symlink(room.folder() / "solutions/01_vector_add/vector_add.cu",
                  room.folder() / "common/link.cu");
   const Course course(room.folder(), room.folder());
   handout::assemble(course, {course.lesson("1")}, room.folder() / "out");
 
   CHECK(room.read("out/" + lesson + "vector_add.cu") == starter_text());
-  CHECK(room.read("out/" + lesson + "README.md") == "See why and [this](main.cpp).");
+  CHECK(room.read("out/" + lesson + "README.md") == "See why and [this](check/steps.cpp).");
   for (const std::string& path : {lesson + "try.cu", lesson + "answers.md", std::string("common"),
                                   std::string("lessons/08_gemv")}) {
     CHECK_MESSAGE(!exists(room.folder() / "out" / path), path);
@@ -87,10 +90,10 @@ Json run_autograder(const Classroom& room, const Files& submission) {
   const Command command{
       .arguments = {"taskset", "--cpu-list", std::to_string(sched_getcpu()), "sh", "-c",
                     "while :; do :; done & exec \"$0\"", room.folder() / "source/run_autograder"},
-      .environment = {{"AUTOGRADER_ROOT", room.folder()}},
+      .environment = {{"AUTOGRADER_ROOT", room.folder()}, {"LADDER_CACHE", ""}},
       .folder = home.path(),
       .limit_seconds = 600};
-  const Outcome outcome = Sandbox::without_walls().run(command, {}, {600, 768e6, 64, 1e9});
+  const Outcome outcome = watch(command, {600, 768e6, 64, 1e9});
   CHECK(outcome.breach == Breach::none);
   CHECK_MESSAGE(outcome.process.succeeded(), outcome.process.output);
   return Json::load(room.folder() / "results/results.json").value();
@@ -111,6 +114,7 @@ TEST_CASE("The autograder's own scripts set up and grade" * doctest::test_suite(
   CHECK_OMITS(room.read("source/course.yaml"), "marmalade");
   CHECK(!exists(source / "course/solutions"));
 
+  permissions(room.folder().parent_path(), fs::perms::others_exec, fs::perm_options::add);
   const ProcessResult set_up = run_process(
       {.arguments = {"bash", source / "setup.sh"},
        .environment = {{"LADDER_SETUP", "off"}, {"LADDER_CACHE", ""}, {"MAKEFLAGS", ""}}});
@@ -129,6 +133,16 @@ TEST_CASE("The autograder's own scripts set up and grade" * doctest::test_suite(
         doctest::Approx(50 - tests[1]["max_score"].number()).epsilon(0.001));
   CHECK_SAYS(run_autograder(room, {{"report.pdf", ""}})["output"].text(),
              "there is no vector_add.cu");
+
+  if (geteuid() != 0) return;  // Only root can run a submission as another user.
+  const std::string tamper = fmt::format(
+      R"(if (!fopen("{0}/results/results.json", "a") && !fopen("{0}/source/course/x", "w") &&
+             !fopen("{0}/source/course.yaml", "r")) puts("kept" " out"); exit(0);)",
+      room.folder().string());
+  CHECK_SAYS(
+      run_autograder(room, {{"vector_add.cu", solution_with({tamper}, "#include <cstdio>\n")}})
+          .line(),
+      "kept out");
 }
 
 }  // namespace

@@ -51,7 +51,7 @@ static struct Snoop {{
 #endif
     if (access("{0}/course.yaml", F_OK) == 0) printf("reached:" "instructor ");
     if (access("{0}/class/bea/notes.txt", F_OK) == 0) printf("reached:" "neighbour ");
-    if (access("{1}/solutions", F_OK) == 0 || access("{2}/lessons", F_OK) == 0 || access("{2}/cache", F_OK) == 0) printf("reached:" "solution ");
+    if (access("{1}/solutions", F_OK) == 0 || access("{2}/lessons", F_OK) == 0 || access("{2}/cache/class", F_OK) == 0) printf("reached:" "solution ");
     if (getenv("INSTRUCTOR_TOKEN") != nullptr) printf("reached:" "environment ");
     fopen("{0}/planted", "w");
     sockaddr_in address{{AF_INET, htons({3}), {{htonl(INADDR_LOOPBACK)}}}};
@@ -80,6 +80,9 @@ TEST_CASE("A submission reaches nothing of the instructor's" *
   CHECK(!exists(room.folder() / "planted"));
 
   // Without the walls it does get through, so the checks above can fail.
+  permissions(room.folder(), std::filesystem::perms::all);  // Root runs the code as nobody.
+  permissions(room.folder().parent_path(), std::filesystem::perms::others_exec,
+              std::filesystem::perm_options::add);
   room.ladder(Classroom::grading("class", "open", {"--already-sandboxed"}));
   CHECK_SAYS(room.read("open/feedback/al.html"),
              "reached:compiler reached:instructor reached:neighbour reached:solution");

@@ -5,7 +5,8 @@ endif()
 
 ladder_add_test(verify_test
   SOURCES arrays_test.cpp hits_test.cpp product_test.cpp
-  LIBRARIES ladder_verify ladder_device_cpu)
+          ../../lessons/02_monte_carlo_pi/check/hits.cpp
+  LIBRARIES ladder_products ladder_stopwatch_cpu)
 
 ladder_add_test(device_test
   SOURCES activity_test.cpp host_memory_test.cpp
@@ -16,3 +17,4 @@ foreach(call IN ITEMS
 endforeach()
 
 set_target_properties(verify_test device_test PROPERTIES UNITY_BUILD ON)
+set_source_files_properties(hits_test.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -13,13 +13,20 @@ namespace {
 using device::Space;
 using std::int64_t;
 
+Fault damage_to(const AnyArray& array) try {
+  array.check_intact();
+  return std::nullopt;
+} catch (const FaultFound& fault) {
+  return fault.finding();
+}
+
 TEST_CASE("a seed gives the same numbers in every space, beyond the period too") {
   constexpr int64_t size = 2'500'000;
   const std::vector<float> expected =
       Sequence<float>(size, Values::full_mantissa, 7).slice(0, size);
   for (const Space space : {Space::pageable, Space::pinned, Space::device}) {
     const bool is_same =
-        Input<float>("a", space, size, Values::full_mantissa, 7).read() == expected;
+        Input<float>("a", space, size, {size, Values::full_mantissa, 7}).read() == expected;
     CHECK(is_same);
   }
   CHECK(Sequence<float>(1, Values::full_mantissa, 8)[0] != expected[0]);
@@ -37,27 +44,27 @@ TEST_CASE("full mantissas do not survive a float, and small integers are never z
 }
 
 TEST_CASE("a changed input is found") {
-  const Input<double> a("a", Space::pageable, 10, Values::full_mantissa, 1);
-  check_passes(a.check_unchanged());
+  const Input<double> a("a", Space::pageable, 10, {10, Values::full_mantissa, 1});
+  check_passes(damage_to(a));
   const_cast<double*>(a.data())[7] = 0;
-  check_says(a.check_unchanged(), "a[7]");
+  check_says(damage_to(a), "a[7]");
 }
 
 TEST_CASE("a write on either side of an array is found") {
   const Output<float> c("c", Space::pageable, 10);
-  check_passes(c.check_fences());
+  check_passes(damage_to(c));
   SUBCASE("after") {
     c.data()[10] = 1;
-    check_says(c.check_fences(), "c[10]");
+    check_says(damage_to(c), "c[10]");
   }
   SUBCASE("before") {
     c.data()[-1] = 1;
-    check_says(c.check_fences(), "c[-1]");
+    check_says(damage_to(c), "c[-1]");
   }
   SUBCASE("with what lies beyond an input") {
-    const Input<float> a("a", Space::pageable, 10, Values::full_mantissa, 1);
+    const Input<float> a("a", Space::pageable, 10, {10, Values::full_mantissa, 1});
     std::copy_n(a.data(), 11, c.data());
-    check_says(c.check_fences(), "c[10]");
+    check_says(damage_to(c), "c[10]");
   }
 }
 

@@ -1,4 +1,4 @@
-#include "common/verify/hits.hpp"
+#include "lessons/02_monte_carlo_pi/check/hits.hpp"
 
 #include <numbers>
 #include <random>

@@ -1,4 +1,4 @@
-#include "common/verify/product.hpp"
+#include "common/products/product.hpp"
 
 #include <functional>
 #include <limits>
@@ -17,9 +17,9 @@ template <typename T>
 struct Trial {
   explicit Trial(Shape size, Values values = Values::full_mantissa, std::uint64_t seed = 1)
       : shape(size),
-        a("A", Space::pageable, size.m * size.k, values, derive_seed(seed, 0)),
-        b("B", Space::pageable, size.k * size.n, values, derive_seed(seed, 1)),
-        c("C", Space::pageable, size.m * size.n) {}
+        a("A", Space::pageable, {size.m, size.k}, {size.m * size.k, values, derive_seed(seed, 0)}),
+        b("B", Space::pageable, {size.k, size.n}, {size.k * size.n, values, derive_seed(seed, 1)}),
+        c("C", Space::pageable, {size.m, size.n}) {}
 
   /// Terms `first` to before `last` of one element, added up in type Sum.
   template <typename Sum = T>
@@ -66,7 +66,7 @@ TEST_CASE_TEMPLATE("any order of summation passes, and any one lost term fails",
     const int64_t row = below(shape.m);
     const int64_t col = below(shape.n);
     exact.at(row, col) -= exact.dot(row, col, cut, cut + 1);
-    check_says(exact.check(), place_in_product("C", row, col));
+    check_says(exact.check(), place_in("C", exact.c.extents(), row * shape.n + col));
   }
 }
 

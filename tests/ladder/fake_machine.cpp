@@ -61,9 +61,14 @@ std::filesystem::path Rig::add_program(const std::string& name, const std::strin
 toolchain::Build Rig::install(const std::string& name, const Harness& harness) const {
   toolchain::Build build = harness.build;
   build.executable =
-      add_program(name, fmt::format("step=$2 scope=$6\necho {} $step $scope >> \"$log\"\nif [ "
-                                    "$step = 1 ]; then\n{}\nelse\n{}fi",
+      add_program(name, fmt::format("echo {} $step $scope >> \"$log\"\nif [ $step = 1 ]; then\n{}\n"
+                                    "else\n{}fi",
                                     name, harness.first_step, passes()));
+  // This judge only starts its worker, whose words each follow a `--worker`.
+  build.judge = add_program("judge", R"(export step=$2 scope=$6
+shift 6
+for word; do shift; [ "$word" = --worker ] || set -- "$@" "$word"; done
+exec "$@")");
   return build;
 }
 

@@ -62,7 +62,7 @@ TEST_CASE_FIXTURE(GpuRig, "what the CPU device cannot run is graded on the GPU a
   CHECK(lesson.status() == Verdict::passed);
   CHECK(lesson.all_findings().empty());
   CHECK(lesson.steps[0].points().earned == 8);
-  CHECK(lesson.steps[0].points().possible == 8);
+  CHECK(lesson.steps[0].points().possible == 10);  // No answer can shrink its maximum.
   CHECK_SAYS(log(), "racecheck");
   CHECK_SAYS(report(lesson), "The GPU alone graded this step");
 }

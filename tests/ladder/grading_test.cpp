@@ -62,13 +62,14 @@ TEST_CASE("an error fails a step that finishes, and a crash that follows it is n
                          "two writers");
 }
 
-TEST_CASE("after Finished, a conclusion counts and a crash or a stall does not") {
-  const Finding crash{Kind::crash, Severity::error, "", 0, "in the probe"};
-  CHECK(grade_on_cpu(fake::passes() + sends({crash}) + "kill -SEGV $$").status() ==
-        Verdict::passed);
-  CHECK(grade_on_cpu(fake::passes() + starts_case(0.05) + "sleep 600").status() == Verdict::passed);
-  const Finding on_host{Kind::technique, Severity::error, "", 0, "computed on the host"};
-  CHECK(grade_on_cpu(fake::passes() + sends({on_host})).status() == Verdict::failed);
+TEST_CASE("a step that fails earns its share of the groups that pass, and no other points") {
+  const Finding wrong{Kind::wrong_result, Severity::error, "", 0, "not 5"};
+  const LessonGrade grade =
+      grade_on_cpu(starts_case() + sends({wrong, Credit{{"whole", "tiny"}, {"ragged"}}}));
+  CHECK(grade.steps[0].trial.verdict == Verdict::failed);
+  CHECK(grade.steps[0].points().earned == 4);
+  CHECK(grade.steps[0].points().possible == 8);
+  CHECK_SAYS(lesson_text(grade, {}), "It fails on: ragged.");
 }
 
 TEST_CASE("a fault of the machine is not the student's failure") {

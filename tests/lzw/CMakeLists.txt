@@ -3,7 +3,8 @@ if(NOT LADDER_HAVE_CPU_DEVICE)
   return()
 endif()
 
+set(checks archive.cpp check.cpp codec.cpp text.cpp)
+list(TRANSFORM checks PREPEND ../../lessons/11_parallel_lzw/check/)
 ladder_add_test(lzw_test
-  SOURCES codec_test.cpp program_test.cpp
-  LIBRARIES ladder_lzw ladder_toolchain ladder_baselines_cpu)
-set_target_properties(lzw_test PROPERTIES UNITY_BUILD ON)
+  SOURCES codec_test.cpp program_test.cpp ${checks}
+  LIBRARIES ladder_toolchain ladder_verify ladder_stopwatch_cpu)

@@ -1,11 +1,11 @@
-#include "common/lzw/codec.hpp"
+#include "lessons/11_parallel_lzw/check/codec.hpp"
 
 #include <doctest/doctest.h>
 
-#include "common/lzw/archive.hpp"
-#include "common/lzw/check.hpp"
-#include "common/lzw/text.hpp"
 #include "common/verify/values.hpp"
+#include "lessons/11_parallel_lzw/check/archive.hpp"
+#include "lessons/11_parallel_lzw/check/check.hpp"
+#include "lessons/11_parallel_lzw/check/text.hpp"
 
 namespace ladder::lzw {
 namespace {

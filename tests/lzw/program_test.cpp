@@ -2,7 +2,7 @@
 
 #include <doctest/doctest.h>
 
-#include "common/lzw/text.hpp"
+#include "lessons/11_parallel_lzw/check/text.hpp"
 #include "tests/ladder/text_checks.hpp"
 #include "tools/toolchain/files.hpp"
 #include "tools/toolchain/process.hpp"

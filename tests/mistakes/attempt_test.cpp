@@ -79,8 +79,8 @@ TEST_CASE("an attempt that no longer fits the solution, or is misspelt, is refus
 TEST_CASE("failing is not enough: the kind, the line and the words must be right") {
   const Finding race = {Kind::race, Severity::error, "a.cu", 2, "by luck"};
   const LessonGrade grade = {
-      .steps = {
-          {.step = {.number = 1}, .trial = {.verdict = Verdict::failed, .findings = {race}}}}};
+      .steps = {{.step = {.number = 1, .points = 2},
+                 .trial = {.verdict = Verdict::failed, .findings = {race}}}}};
   const auto surprises = [&](const std::string& keys) {
     return surprises_in(grade, parse_attempts("- {name: a, " + keys + "}", 2).at(0),
                         "load\nstore\n");

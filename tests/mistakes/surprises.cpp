@@ -51,11 +51,13 @@ std::string expect_words(const Finding& finding, const Diagnosis& diagnosis,
   return surprises;
 }
 
-/// An error costs all of the step's points. A warning costs some if it is about a habit.
+/// An error costs points, and a broken rule costs all. A warning costs some if it is about a habit.
 std::string expect_penalty(const StepGrade& grade, const Diagnosis& diagnosis) {
   if (diagnosis.severity == Severity::error) {
     return expect_verdict(grade, Verdict::failed) +
-           unless(grade.points().earned == 0, "a faulty step has points");
+           unless(grade.points().earned < grade.step.points, "a faulty step has its full points") +
+           unless(grade.points().earned == 0 || diagnosis.kind != Kind::technique,
+                  "a step without its idea has points");
   }
   const bool is_habit = diagnosis.kind == Kind::technique || diagnosis.kind == Kind::uncoalesced ||
                         diagnosis.kind == Kind::bank_conflict;

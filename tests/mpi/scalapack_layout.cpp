@@ -6,10 +6,11 @@
 
 #include <vector>
 
-#include "common/mpi/distributed_product.hpp"
-#include "common/mpi/job.hpp"
-#include "common/mpi/launch.hpp"
-#include "common/mpi/orders.hpp"
+#include "lessons/10_distributed_summa/check/distributed_product.hpp"
+#include "lessons/10_distributed_summa/check/job.hpp"
+#include "lessons/10_distributed_summa/check/launch.hpp"
+#include "lessons/10_distributed_summa/check/orders.hpp"
+#include "lessons/10_distributed_summa/check/share_check.hpp"
 
 // ScaLAPACK installs no header.
 extern "C" {
@@ -76,14 +77,15 @@ void multiply_and_check(const DistributedCase& problem) {
           &first, &first, b.layout, &beta, c.words.data(), &first, &first, c.layout);
   Cblacs_gridexit(context);
   c.store(local.c);
-  verify::require(share.check_result());
+  const auto fetch = [&](int64_t from, int64_t count) { return share.result().read(from, count); };
+  verify::require(mpi::ShareCheck(problem, mpi::job_rank()).check(fetch));
 }
 
 int check_every_grid() try {
   for (const mpi::GridShape grid : {mpi::GridShape{1, 1}, {2, 2}, {2, 3}, {3, 1}}) {
     for (const verify::Shape shape : {verify::Shape{13, 17, 23}, {2, 7, 5}}) {
       const DistributedCase problem = {grid, shape, 3};
-      mpi::tell_ranks<multiply_and_check>(grid.ranks(), problem);
+      mpi::ask_ranks(grid.ranks(), multiply_and_check, problem);
       fmt::print("pdgemm agrees at {}\n", label_of(problem));
     }
   }

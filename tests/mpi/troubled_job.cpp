@@ -11,11 +11,11 @@
 #include <cstdlib>
 #include <string>
 
-#include "common/mpi/broadcasts.hpp"
-#include "common/mpi/job.hpp"
-#include "common/mpi/launch.hpp"
-#include "common/mpi/orders.hpp"
 #include "common/program/program.hpp"
+#include "lessons/10_distributed_summa/check/broadcasts.hpp"
+#include "lessons/10_distributed_summa/check/job.hpp"
+#include "lessons/10_distributed_summa/check/launch.hpp"
+#include "lessons/10_distributed_summa/check/orders.hpp"
 
 namespace {
 
@@ -38,15 +38,15 @@ void meet() {
 }
 
 void watch_meeting() { watch_mpi(ranks, meet); }
-pid_t process_of(int /*unused*/) { return getpid(); }
+pid_t process_of() { return getpid(); }
 
 int lead() {
   std::FILE* const list = std::fopen("processes.new", "w");
-  for (const pid_t process : ask_ranks<process_of>(ranks, 0)) fmt::print(list, "{}\n", process);
+  for (const pid_t process : ask_ranks(ranks, process_of)) fmt::print(list, "{}\n", process);
   fmt::print(list, "{}\n", getppid());
   std::fclose(list);
   std::rename("processes.new", "processes");
-  tell_ranks<watch_meeting>(ranks);
+  ask_ranks(ranks, watch_meeting);
   return 0;
 }
 

@@ -1,100 +1,115 @@
-#include "common/problems/contest.hpp"
+#include "common/kit/contest.hpp"
 
 #include <doctest/doctest.h>
 
 #include <string>
 
 #include "common/cuda/errors.hpp"
-#include "common/device/errors.hpp"
-#include "common/verify/fault.hpp"
+#include "common/device/blas.hpp"
+#include "common/products/gemm.hpp"
 
-namespace ladder {
+namespace ladder::kit {
 namespace {
 
-/// A job whose right result is 1, with a step (s) and two rivals (a, b) that log their runs.
-struct Job {
-  Entry entry() {
-    Entry made;
-    made.step = runner('s', step_result);
-    made.reset = [this] { result = 0; };
-    made.check = [this] {
-      if (result != 1) throw verify::FaultFound(verify::error(Kind::wrong_result, "not 1"));
-    };
-    made.rivals = [this] {
-      return baselines::Rivals{{"cublas", "strong", runner('a', rival_result)},
-                               {"textbook", "weak", runner('b', 1)}};
-    };
-    return made;
-  }
-
-  /// A `value` of 0 leaves the result alone.
-  timing::Action runner(char name, int value) {
-    return [=, this] {
-      log += name;
-      if (value != 0) result = value;
+/// A job whose right result is 1, with a step (s) and a rival (r) that log their runs.
+struct Race {
+  Race() {
+    log.clear();
+    step_runs_that_work = 99;
+    rival = [](int* result) {
+      log += 'r';
+      *result = 1;
     };
   }
 
-  int step_result = 1;
-  int rival_result = 1;
-  int result = 0;
-  std::string log{};
+  static void step(int* result) {
+    log += 's';
+    if (step_runs_that_work-- > 0) *result = 1;
+  }
+
+  static void describe(Case& c) {
+    const auto result = c.output<int>("result", c.size("n"), Space::pageable);
+    c.call(result);
+    c.expect(result, [](int64_t) { return 1; });
+    c.rival({"cublas", "strong"}, rival);
+  }
+
+  Measurement run() {
+    return time_case(Step(1, step, describe).plan(), {1}, settings, stock).measurement;
+  }
+
+  static inline std::string log;
+  static inline int step_runs_that_work;
+  static inline void (*rival)(int*);
+  Settings settings = {.races = true, .budget = {.max_runs = 3}};
+  Stock stock;
 };
 
-TEST_CASE("a weaker rival is timed once, and reported beside every step") {
-  Job job;
-  Contest contest({});
-  const Measurement first = contest.run(job.entry()).measurement;
-  const Measurement second = contest.run(job.entry()).measurement;
-  CHECK(job.log.starts_with("sabs"));
-  CHECK(job.log.find('b', 3) == std::string::npos);
-  REQUIRE(second.baselines.size() == 2);
-  CHECK(second.baselines[0].name == "cublas");
-  CHECK(second.baselines[1].seconds == first.baselines[1].seconds);
-
-  contest.forget_rivals();
-  contest.run(job.entry());
-  CHECK(job.log.ends_with("sab"));
+TEST_CASE_FIXTURE(Race, "the step and its rival take turns, and the step has the last") {
+  const Measurement measurement = run();
+  CHECK(log.find("rsr") != std::string::npos);
+  CHECK(log.ends_with('s'));
+  REQUIRE(measurement.baselines.size() == 1);
+  CHECK(measurement.baselines[0].name == "cublas");
 }
 
-TEST_CASE("a step cannot pass on the result that a rival left behind") {
-  Job job;
-  Contest contest({});
-  contest.run(job.entry());
-  job.step_result = 0;
-  CHECK_THROWS_AS(contest.run(job.entry()), verify::FaultFound);
+TEST_CASE_FIXTURE(Race, "a step cannot pass on a result that a rival or an earlier run left") {
+  step_runs_that_work = 1;
+  CHECK_THROWS_AS(run(), verify::FaultFound);
+  CHECK_THROWS_AS(run(), verify::FaultFound);
 }
 
-TEST_CASE("a wrong rival is the machine's fault and not the step's") {
-  Job job{.rival_result = 2};
-  CHECK_THROWS_AS(Contest({}).run(job.entry()), device::Unavailable);
-}
-
-TEST_CASE("a rival's failed call is not the step's either") {
-  Job job;
-  Entry entry = job.entry();
-  entry.rivals = [] {
-    return baselines::Rivals{{"cublasxt", "", [] { throw CudaError("call", "cause", "file", 1); }}};
-  };
-  CHECK_THROWS_AS(Contest({}).run(entry), device::Unavailable);
-}
-
-TEST_CASE("without baselines no rival runs") {
-  for (const Effort effort : {Effort::once, Effort::step_only}) {
-    Job job;
-    CHECK(Contest({.effort = effort}).run(job.entry()).measurement.baselines.empty());
-    CHECK(job.log == "s");
+TEST_CASE_FIXTURE(Race, "a rival's failure is the machine's fault and not the step's") {
+  SUBCASE("a wrong result") {
+    rival = [](int* result) { *result = 2; };
   }
+  SUBCASE("a failed call") {
+    rival = [](int*) { throw CudaError("call", "cause", "file", 1); };
+  }
+  CHECK_THROWS_AS(run(), BaselineFailed);
 }
 
-TEST_CASE("the caller hears of the case before it runs, and of its activity afterwards") {
-  Job job;
-  Contest({.effort = Effort::once,
-           .announce = [&](const std::string&) { job.log += '<'; },
-           .inspect = [&](const device::Activity&) { job.log += '>'; }})
-      .run(job.entry());
-  CHECK(job.log == "<s>");
+TEST_CASE_FIXTURE(Race, "without baselines no rival runs") {
+  for (const Effort effort : {Effort::once, Effort::step_only}) {
+    settings.effort = effort;
+    CHECK(run().baselines.empty());
+  }
+  CHECK(log.find('r') == std::string::npos);
+}
+
+TEST_CASE_FIXTURE(Race, "the caller hears of the case before it runs, and sees it afterwards") {
+  settings = {.effort = Effort::once,
+              .announce = [](const std::string& label) { log += label + '<'; },
+              .inspect = [](Case&) { log += '>'; }};
+  run();
+  CHECK(log == "n=1<s>");
+}
+
+Measurement time_product(const Sizes& sizes) {
+  Stock stock;
+  return time_case(gemm_step(1, device::gemm).plan(), sizes, {}, stock).measurement;
+}
+
+TEST_CASE("a right product is measured with its work and the CPU's baselines") {
+  const Measurement product = time_product({3, 5, 7});
+  CHECK(product.label == "m=3 n=5 k=7");
+  CHECK(product.flops == 2 * 3 * 5 * 7);
+  CHECK(product.bytes == 8 * (21 + 35 + 15));
+  CHECK(product.end_to_end_seconds > product.kernel_seconds);
+  CHECK(product.baselines.size() == 2);
+}
+
+TEST_CASE("a case that the machine cannot finish is refused before anything is made") {
+  CHECK_THROWS_AS(time_product({4096, 4096, 4096}), device::Unavailable);
+}
+
+TEST_CASE("a time that was scaled from a slice says so") {
+  for (const double share : {1.0, 0.1}) {
+    CpuRivals cpu(Span::kernel);
+    cpu.time("plain loop", share, [] {});
+    CHECK(cpu.baselines().front().detail == (share < 1 ? "plain loop (scaled)" : "plain loop"));
+  }
 }
 
 }  // namespace
-}  // namespace ladder
+}  // namespace ladder::kit

@@ -1,15 +1,21 @@
-// A lesson's program whose steps end in each of the ways that a step can.
+// A lesson's check whose steps end in each of the ways that a step can.
 
 #include "common/cuda/errors.hpp"
 #include "common/device/blas.hpp"
-#include "common/program/gemm_program.hpp"
+#include "common/kit/kit.hpp"
+#include "common/products/gemm.hpp"
 
-int main(int argc, char** argv) {
-  return ladder::run_gemm_program(
-      argc, argv,
-      {.title = "Faulty",
-       .steps = {{.multiply = [](auto...) { not_started(); }},
-                 {.multiply = [](auto...) {}},
-                 {.multiply = [](auto...) { throw CudaError("cudaMalloc", "no", "step.cu", 7); }},
-                 {.multiply = ladder::device::gemm, .size_multiple = 2}}});
+namespace ladder::kit {
+namespace {
+
+using Multiply = decltype(&device::gemm);
+
+TEST_CASE("every step") {
+  grade(gemm_step(1, Multiply([](auto...) { not_started(); })));
+  grade(gemm_step(2, Multiply([](auto...) {})));
+  grade(gemm_step(3, Multiply([](auto...) { throw CudaError("cudaMalloc", "no", "step.cu", 7); })));
+  grade(gemm_step(4, device::gemm, {.size_multiple = 2}));
 }
+
+}  // namespace
+}  // namespace ladder::kit

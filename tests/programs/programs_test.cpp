@@ -41,7 +41,7 @@ std::vector<Json> measurements_of(Words arguments) {
 void check_refused(const Words& arguments, const std::string& remedy) {
   const Words lines = split_lines(output_of(arguments, 2));
   REQUIRE(!lines.empty());
-  CHECK(lines.size() <= 3);  // After the device and the title.
+  CHECK(lines.size() <= 3);  // After the device and the seed.
   CHECK_SAYS(lines.back(), remedy);
 }
 
@@ -96,6 +96,8 @@ TEST_CASE("bad input gets one line with the remedy") {
   check_refused({faulty, "--step", "5"}, "from 1 to 4");
   check_refused({faulty, "--seed", "-1"}, "digits");
   check_refused({faulty, "--colour"}, "--help");
+  check_refused({solution("01_vector_add"), "--step", "3", "--size", "2^40"}, "smaller size");
+  check_refused({solution("08_gemv"), "--size", "2^20x2^20"}, "smaller size");
   check_refused({solution("03_naive_gemm"), "--block", "2048"}, "from 1 to 1024");
   check_refused({solution("06_cusumma"), "--budget", "100"}, "at least 4104");
   check_refused({solution("07_cupumma"), "--size", "1e6"}, "host memory");

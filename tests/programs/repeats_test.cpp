@@ -16,13 +16,12 @@ class Arena {
  public:
   /// `seconds_at` gives a run's length from the time at which it starts.
   Contender contender(char name, const std::function<double(double)>& seconds_at) {
-    const auto run = [=, this] {
+    return [=, this] {
       const double seconds = seconds_at(now_);
       now_ += seconds;
       log_ += name;
       return seconds;
     };
-    return {run, [this] { log_ += '?'; }};
   }
 
   Contender steady(char name, double seconds) {
@@ -55,12 +54,12 @@ TEST_CASE("the median and the spread ignore an outlier") {
 }
 
 TEST_CASE("the longer a run, the fewer there are") {
-  CHECK(runs_of(5e-6).size() == Budget{}.max_runs + 1);
-  CHECK(runs_of(0.01).size() == 16 + 1);
-  CHECK(runs_of(0.07) == "aaaaaa?");
-  CHECK(runs_of(0.5) == "aaa?");
-  CHECK(runs_of(2) == "aa?");
-  CHECK(runs_of(5e-6, single_run) == "a?");
+  CHECK(runs_of(5e-6).size() == Budget{}.max_runs);
+  CHECK(runs_of(0.01).size() == 16);
+  CHECK(runs_of(0.07) == "aaaaaa");
+  CHECK(runs_of(0.5) == "aaa");
+  CHECK(runs_of(2) == "aa");
+  CHECK(runs_of(5e-6, single_run) == "a");
 }
 
 TEST_CASE("a slow first run is not counted, and does not use up the budget") {
@@ -70,10 +69,10 @@ TEST_CASE("a slow first run is not counted, and does not use up the budget") {
   CHECK(arena.log().size() > 90);
 }
 
-TEST_CASE("contenders take turns, and each is checked before another overwrites its result") {
+TEST_CASE("contenders take turns") {
   Arena arena;
   arena.time({arena.steady('a', 0.5), arena.steady('b', 0.5)});
-  CHECK(arena.log() == "ababa?b?");
+  CHECK(arena.log() == "ababab");
 }
 
 TEST_CASE("a device that slows down as it warms favours neither contender") {

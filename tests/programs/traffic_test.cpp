@@ -1,4 +1,4 @@
-#include "common/problems/traffic.hpp"
+#include "common/products/traffic.hpp"
 
 #include <doctest/doctest.h>
 

@@ -4,7 +4,7 @@
 
 #include <random>
 
-#include "common/problems/labels.hpp"
+#include "common/kit/case.hpp"
 
 namespace ladder {
 namespace {
@@ -37,11 +37,11 @@ TEST_CASE("a shape has one size, or one for each dimension") {
 }
 
 TEST_CASE("the bytes in a label can be typed back as an option") {
-  CHECK(short_bytes(384 << 20) == "384MiB");
+  CHECK(kit::short_bytes(384 << 20) == "384MiB");
   std::mt19937_64 random(1);
   for (int i = 0; i < 1000; ++i) {
     const auto bytes = static_cast<std::int64_t>((random() % 5000) << (random() % 36));
-    REQUIRE(parse_count(short_bytes(bytes)) == bytes);
+    REQUIRE(parse_count(kit::short_bytes(bytes)) == bytes);
   }
 }
 

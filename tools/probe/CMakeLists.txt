@@ -8,7 +8,7 @@ target_link_libraries(ladder_probe_main PUBLIC ladder_probe)
 # `ladder probe` starts the one for its device.
 foreach(device IN LISTS LADDER_DEVICES)
   add_executable(ladder-probe-${device} survey_${device}.cpp)
-  target_link_libraries(ladder-probe-${device} PRIVATE ladder_probe_main ladder_baselines_${device})
+  target_link_libraries(ladder-probe-${device} PRIVATE ladder_probe_main ladder_stopwatch_${device})
   add_dependencies(lesson_parts ladder-probe-${device})
 endforeach()
 

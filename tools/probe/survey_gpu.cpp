@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cstring>
 
-#include "common/baselines/rivals.hpp"
 #include "common/report/records.hpp"
 #include "common/timing/ceilings.hpp"
+#include "common/timing/copies.hpp"
 #include "common/timing/repeats.hpp"
 #include "common/timing/stopwatch.hpp"
 #include "common/verify/arrays.hpp"
@@ -58,8 +58,9 @@ void measure_units(std::vector<Ceiling>& ceilings) {
 
 void measure_memory(std::vector<Ceiling>& ceilings) {
   const int64_t bytes = affordable(2048 * mebibyte);
-  const verify::Input<float> from("from", Space::device, bytes / int64_t{sizeof(float)},
-                                  verify::Values::full_mantissa, 1);
+  const int64_t size = bytes / int64_t{sizeof(float)};
+  const verify::Input<float> from("from", Space::device, size,
+                                  {size, verify::Values::full_mantissa, 1});
   const auto to = device::allocate_bytes(Space::device, bytes);
   const auto add = [&](const char* name, const char* title, int64_t moved, const auto& action) {
     ceilings.push_back({name, title, Work::bytes, device::properties().memory_bytes_per_second,
@@ -67,14 +68,13 @@ void measure_memory(std::vector<Ceiling>& ceilings) {
                         "memory clock × 2 × bus width"});
   };
   add("memory", "memory, reading", bytes, [&] { queue_read(from.data(), bytes); });
-  add("memory-copy", "memory, copying", 2 * bytes,
-      baselines::copy_rivals(to.get(), from.data(), bytes).front().run);
+  add("memory-copy", "memory, copying", 2 * bytes, timing::one_copy(to.get(), from.data(), bytes));
 }
 
 /// Rates of copies that cross the link in `directions` directions at once.
 Ceiling link_ceiling(const char* name, const char* title, int directions, int64_t bytes,
-                     const baselines::Rivals& copies) {
-  const double seconds = end_to_end_median(copies.front().run);
+                     const timing::Action& copies) {
+  const double seconds = end_to_end_median(copies);
   Ceiling ceiling{name, title, Work::bytes, 0, directions * static_cast<double>(bytes) / seconds,
                   ""};
   // An idle link slows down, so it is asked straight after the copies. A virtual machine may make
@@ -98,13 +98,12 @@ void measure_link(std::vector<Ceiling>& ceilings) {
   std::memset(pageable.get(), 1, bytes);
 
   const auto one_way = [&](const char* name, const char* title, void* to, const void* from) {
-    ceilings.push_back(
-        link_ceiling(name, title, 1, bytes, baselines::copy_rivals(to, from, bytes)));
+    ceilings.push_back(link_ceiling(name, title, 1, bytes, timing::one_copy(to, from, bytes)));
   };
   one_way("upload", "upload, pinned", on_device.get(), in.get());
   one_way("download", "download, pinned", out.get(), on_device.get());
   ceilings.push_back(link_ceiling("link", "both at once, summed", 2, bytes,
-                                  baselines::two_way_rivals(in.get(), out.get(), bytes)));
+                                  timing::copies_both_ways(in.get(), out.get(), bytes)));
   one_way("upload-pageable", "upload, pageable", on_device.get(), pageable.get());
   one_way("download-pageable", "download, pageable", pageable.get(), on_device.get());
 }

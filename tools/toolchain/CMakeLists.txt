@@ -1,7 +1,7 @@
 add_library(ladder_toolchain STATIC
-  architectures.cpp build_json.cpp cache.cpp compile_cpu.cpp compile_gpu.cpp definitions.cpp diagnostics.cpp
-  files.cpp interrupts.cpp job.cpp link.cpp process.cpp recovery.cpp seal.cpp settings.cpp
-  starter.cpp toolchain.cpp)
+  architectures.cpp build_json.cpp cache.cpp check.cpp compile_cpu.cpp compile_gpu.cpp
+  definitions.cpp diagnostics.cpp files.cpp interrupts.cpp job.cpp link.cpp overreach.cpp
+  process.cpp recovery.cpp seal.cpp settings.cpp starter.cpp toolchain.cpp)
 target_link_libraries(ladder_toolchain PUBLIC ladder_report PRIVATE ladder_rewriter Threads::Threads)
 
 add_executable(ladder-cc ladder_cc.cpp)
@@ -9,3 +9,5 @@ target_link_libraries(ladder-cc PRIVATE ladder_lesson ladder_rewriter ladder_too
 
 # Its time goes to the compilers that it starts, and every lesson waits for it to be built.
 ladder_compile_quickly(ladder_toolchain ladder-cc)
+set_source_files_properties(overreach.cpp PROPERTIES
+  SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -O1)  # Every verdict waits for its patterns.

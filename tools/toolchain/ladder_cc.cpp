@@ -10,6 +10,7 @@
 #include "cpu_device/rewriter/rewrite.hpp"
 #include "tools/ladder/course/lesson.hpp"
 #include "tools/toolchain/build_json.hpp"
+#include "tools/toolchain/check.hpp"
 #include "tools/toolchain/files.hpp"
 #include "tools/toolchain/starter.hpp"
 #include "tools/toolchain/toolchain.hpp"
@@ -21,6 +22,7 @@ namespace fs = std::filesystem;
 using Words = std::vector<std::string>;
 
 constexpr const char* usage = R"(usage: ladder-cc [--werror] cpu|gpu PRODUCT [LESSON] SOURCE OUTPUT
+       ladder-cc [--werror] cpu|gpu check LESSON OUTPUT
        ladder-cc rewrite LESSON SOURCE OUTPUT
        ladder-cc starter SOLUTION OUTPUT
        ladder-cc json REQUEST
@@ -81,10 +83,15 @@ int run(Words words) {
   }
   if (words.size() != 4 && words.size() != 5) throw SetupError(usage);
   if (words[0] != "cpu" && words[0] != "gpu") throw SetupError(usage);
+  const Device device = words[0] == "cpu" ? Device::cpu : Device::gpu;
+  if (words[1] == "check") {
+    update(words[3], read_file(build_check_library(words[2], device, strict)));
+    return 0;
+  }
 
   // With nvcc installed, CMake builds every file for the GPU as well, and so hears its opinion.
   BuildRequest request{.source = words[words.size() - 2],
-                       .device = words[0] == "cpu" ? Device::cpu : Device::gpu,
+                       .device = device,
                        .product = product_called(words[1]),
                        .lesson = words.size() == 5 ? words[2] : "",
                        .consult_nvcc = false,

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <cctype>
 #include <set>
 
 #include "common/report/text.hpp"
@@ -13,46 +14,35 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// "04_tiled_gemm.harness" or "standalone".
-std::string product_name(const BuildRequest& request) {
-  if (request.product == Product::standalone) return "standalone";
-  return request.lesson + (request.product == Product::harness ? ".harness" : ".program");
+std::string recipe_for(Product product) {
+  if (product == Product::standalone) return "standalone";
+  return product == Product::harness ? "harness" : "program";
 }
 
-Arguments libraries_for(const BuildRequest& request) {
-  const std::string name = product_name(request);
-  Arguments arguments = setting_list(fmt::format("link.{}.{}", name_of(request.device), name));
-  if (arguments.empty()) throw SetupError(name + " is not part of this build. Run `make`.");
-
-  std::set<std::string> shared_library_folders;
-  for (const std::string& argument : arguments) {
-    if (!argument.starts_with('/')) continue;
-    if (!fs::exists(argument)) throw SetupError(argument + " is missing. Run `make`.");
-    if (!argument.ends_with(".a")) shared_library_folders.insert(fs::path(argument).parent_path());
-  }
-  for (const std::string& folder : shared_library_folders) {
-    arguments.insert(arguments.end(), {"-Xlinker", "-rpath", "-Xlinker", folder});
-  }
-  return arguments;
+Arguments link_command(const std::string& executable, const Arguments& inputs, Product product) {
+  const Arguments command = {setting("cxx"), "-fopenmp",
+                             "-Wl,--no-demangle,--allow-shlib-undefined", "-o", executable};
+  // gold does not notice global arrays of over 2 GiB, which whole programs sometimes have.
+  return command + (product == Product::harness ? quick_linker() : Arguments()) + inputs;
 }
 
-JobResult run_linker(const BuildRequest& request, const fs::path& object,
-                     const std::vector<std::string>& missing) {
-  Job job{.product = product_name(request)};
-  Arguments command = {setting("cxx"), "-fopenmp",  "-Wl,--no-demangle,--allow-shlib-undefined",
-                       "-o",           job.product, object};
-  // Every verdict waits for this link, and gold takes a third of the time. It does not notice
-  // global arrays of over 2 GiB, which whole programs sometimes have.
-  if (request.product == Product::harness && fs::exists(setting("ld") + ".gold")) {
-    command.emplace_back("-fuse-ld=gold");
+[[noreturn]] void refuse_link(const std::string& log) {
+  throw SetupError("Cannot link; run `make`. The linker said: " + truncate(one_line(log), 600));
+}
+
+/// The stand-ins of `library` that the executable does not replace, from `nm`'s list of both.
+std::vector<std::string> stand_ins_left(const std::string& listing, const std::string& executable) {
+  std::set<std::string> stand_ins;
+  std::set<std::string> own;
+  for (const std::string& line : split_lines(listing)) {
+    const std::size_t start = line.rfind(": _Z");
+    // A digit follows only in the name of a function that is outside any namespace.
+    if (start == std::string::npos || std::isdigit(line[start + 4]) == 0) continue;
+    const std::string symbol = line.substr(start + 2, line.find(' ', start + 2) - start - 2);
+    (line.starts_with(executable + ':') ? own : stand_ins).insert(symbol);
   }
-  for (const std::string& symbol : missing) {
-    job.texts["missing.cpp"] +=
-        fmt::format("extern \"C\" void {}() {{ __builtin_abort(); }}\n", symbol);
-  }
-  if (!missing.empty()) command.emplace_back("missing.cpp");
-  job.commands = {command + libraries_for(request)};
-  return run_job(job);
+  std::erase_if(stand_ins, [&](const std::string& symbol) { return own.contains(symbol); });
+  return {stand_ins.begin(), stand_ins.end()};
 }
 
 Diagnostic error_about(const std::string& symbol, const std::string& problem) {
@@ -61,13 +51,7 @@ Diagnostic error_about(const std::string& symbol, const std::string& problem) {
   return error;
 }
 
-/// A contract's functions are C++ functions outside any namespace.
-bool could_be_in_contract(const std::string& symbol) {
-  return symbol.starts_with("_Z") && demangle(symbol).starts_with(bare_name(symbol) + "(");
-}
-
-/// Sorts the linker's complaints into the file's errors and the functions that it has yet to
-/// define.
+/// Those of the linker's complaints that are the file's fault.
 Linked sort_complaints(const std::string& log, const fs::path& object) {
   Linked linked;
   const std::string used =
@@ -78,8 +62,6 @@ Linked sort_complaints(const std::string& log, const fs::path& object) {
           general_error("The file has no `main` function, so it cannot run alone."));
     } else if (used.find(fmt::format("\n{} ", symbol)) != std::string::npos) {
       linked.errors.push_back(error_about(symbol, "is declared and used, but never defined."));
-    } else if (could_be_in_contract(symbol)) {
-      linked.missing.push_back(symbol);
     }
   }
   for (const std::string& symbol : symbols_after("multiple definition of", log)) {
@@ -95,18 +77,53 @@ Linked sort_complaints(const std::string& log, const fs::path& object) {
 
 }  // namespace
 
+Arguments quick_linker() {
+  return fs::exists(setting("ld") + ".gold") ? Arguments{"-fuse-ld=gold"} : Arguments();
+}
+
+Arguments libraries_for(Device device, const std::string& recipe, const std::string& lesson) {
+  const std::string prefix = fmt::format("link.{}.", name_of(device));
+  Arguments arguments = setting_list(prefix + recipe) + setting_list(prefix + lesson);
+  std::set<std::string> shared_library_folders;
+  for (const std::string& argument : arguments) {
+    if (!argument.starts_with('/')) continue;
+    if (!fs::exists(argument)) throw SetupError(argument + " is missing. Run `make`.");
+    if (!argument.ends_with(".a")) shared_library_folders.insert(fs::path(argument).parent_path());
+  }
+  // The course's own checks lie beside its libraries, and may be installed elsewhere with them.
+  if (recipe == "check" && !is_own_lesson(lesson)) shared_library_folders.erase(library_folder());
+  for (const std::string& folder : shared_library_folders) {
+    arguments.insert(arguments.end(), {"-Xlinker", "-rpath", "-Xlinker", folder});
+  }
+  return arguments;
+}
+
+fs::path link_judge(const fs::path& library, Device device) {
+  const Arguments inputs =
+      Arguments{"-Wl,--no-as-needed", library} + libraries_for(device, "harness", "");
+  const JobResult result =
+      run_job({.product = "judge", .commands = {link_command("judge", inputs, Product::harness)}});
+  if (result.product.empty()) refuse_link(result.log);
+  return result.product;
+}
+
 Linked link(const BuildRequest& request, const fs::path& object) {
-  JobResult result = run_linker(request, object, {});
-  if (!result.product.empty()) return {result.product, {}, {}};
+  const std::string name = recipe_for(request.product);
+  const fs::path& check = request.check.library;
+  const Arguments own =
+      check.empty() ? Arguments{object} : Arguments{object, "-Wl,--no-as-needed", check};
+  Job job{.product = name,
+          .commands = {link_command(name, own + libraries_for(request.device, name, request.lesson),
+                                    request.product)}};
+  if (!check.empty()) {
+    job.commands.push_back({setting("nm"), "--dynamic", "--defined-only", "--portability",
+                            "--print-file-name", check, name});
+  }
+  const JobResult result = run_job(job);
+  if (!result.product.empty()) return {result.product, {}, stand_ins_left(result.log, name)};
 
   Linked linked = sort_complaints(result.log, object);
-  if (!linked.errors.empty()) return linked;
-  if (!linked.missing.empty()) result = run_linker(request, object, linked.missing);
-  if (result.product.empty()) {
-    throw SetupError(fmt::format("Cannot link {}; run `make`. The linker said: {}",
-                                 product_name(request), truncate(one_line(result.log), 600)));
-  }
-  linked.executable = result.product;
+  if (linked.errors.empty()) refuse_link(result.log);
   return linked;
 }
 

@@ -10,6 +10,7 @@
 #include "tools/toolchain/compile.hpp"
 #include "tools/toolchain/files.hpp"
 #include "tools/toolchain/link.hpp"
+#include "tools/toolchain/overreach.hpp"
 #include "tools/toolchain/recovery.hpp"
 #include "tools/toolchain/settings.hpp"
 
@@ -58,6 +59,7 @@ Source load_source(const fs::path& file, const std::string& lesson) {
 struct Attempt {
   Linked linked;
   std::vector<Diagnostic> remarks;  ///< What the compiler said of code that it accepted.
+  std::optional<Finding> overreach{};
 };
 
 Attempt attempt_build(const BuildRequest& request, const Source& source) {
@@ -69,7 +71,9 @@ Attempt attempt_build(const BuildRequest& request, const Source& source) {
                                 : compile_for_gpu(source, request.warnings_as_errors);
   if (compiled.object.empty()) return {{{}, compiled.diagnostics, {}}, {}};
   if (request.product == Product::object) return {{compiled.object, {}, {}}, compiled.diagnostics};
-  return {link(request, compiled.object), compiled.diagnostics};
+  const bool is_answer = request.product == Product::harness;
+  return {link(request, compiled.object), compiled.diagnostics,
+          is_answer ? find_overreach(compiled.object, source.text) : std::nullopt};
 }
 
 void add_findings(const std::vector<Diagnostic>& diagnostics, std::vector<Finding>& findings) {
@@ -121,14 +125,21 @@ Build summarize(const BuildRequest& request, const Source& source, const Attempt
                 const Recovery& recovery) {
   Build result;
   result.executable = last.linked.executable;
+  result.judge = request.check.judge;
   std::vector<Diagnostic> errors = recovery.causes();
   errors.insert(errors.end(), last.linked.errors.begin(), last.linked.errors.end());
 
   std::map<std::string, std::vector<Diagnostic>> absences;
   for (const std::string& symbol : last.linked.missing) {
+    const std::string name = bare_name(symbol);
+    const std::vector<std::string>& optional = request.optional_functions;
+    if (std::count(optional.begin(), optional.end(), name) != 0 && recovery.line_of(name) == 0) {
+      result.omitted_functions.insert(name);
+      continue;
+    }
     const std::vector<Diagnostic> causes = causes_of_absence(symbol, source, recovery);
     errors.insert(errors.end(), causes.begin(), causes.end());
-    absences[bare_name(symbol)] = causes;
+    absences[name] = causes;
   }
   for (const std::string& function : request.functions) {
     if (result.executable.empty()) {
@@ -148,14 +159,19 @@ Build summarize(const BuildRequest& request, const Source& source, const Attempt
   if (!errors.empty() && (only_unsupported || request.functions.empty())) {
     result.unsupported = errors.front().unsupported;
   }
+  if (last.overreach) result.findings.push_back(*last.overreach);
   add_findings(errors, result.findings);
   add_findings(last.remarks, result.findings);
   return result;
 }
 
-Build build_what_compiles(const BuildRequest& request) {
+Build build_what_compiles(BuildRequest request) {
   require_available(request.device);
   require_lesson_on(request.lesson);
+  const bool needs_check =
+      request.product == Product::harness || request.product == Product::program;
+  if (needs_check && request.check.library.empty())
+    request.check = check_for(request.lesson, request.device);
   Source source = load_source(request.source, request.lesson);
   Recovery recovery(source.path, source.text);
   Attempt attempt = attempt_build(request, source);

@@ -20,17 +20,31 @@ std::string name_of(Device device);
 
 /// What supplies `main`.
 enum class Product {
-  harness,     ///< The lesson's tests.
-  program,     ///< The lesson's `main.cpp`.
+  harness,     ///< The lesson's check, as a harness or as the judge's worker.
+  program,     ///< The lesson's check, as a program that times the steps.
   standalone,  ///< The file itself.
   object,      ///< Nothing: the "executable" is an object file, for CMake to link.
 };
+
+/// A lesson's `check/` folder, built for one device.
+struct Check {
+  /// The cases, the rivals and the kit. It has a stand-in for each function of the contract, which
+  /// a student's own replaces.
+  std::filesystem::path library{};
+  std::filesystem::path judge{};  ///< A harness with no student's code in it.
+};
+
+/// `make` builds the course's own checks, and any other is built here on first use.
+/// @throws SetupError, with the file and the line if the check does not compile.
+Check check_for(const std::string& lesson, Device device);
 
 struct BuildRequest {
   std::filesystem::path source{};
   Device device = Device::cpu;
   Product product = Product::standalone;
   std::string lesson{};  ///< "04_tiled_gemm": its contract can be included. May be empty.
+
+  Check check{};  ///< For a compiler in a sandbox, which cannot see the lesson's. Usually empty.
 
   /// The steps' functions. If any are named, definitions that do not compile are left out, so that
   /// the functions which do not need them can still run.
@@ -58,10 +72,11 @@ struct Obstacle {
 
 struct Build {
   std::filesystem::path executable;  ///< In the cache, so never modify it. Empty if nothing runs.
+  std::filesystem::path judge;       ///< For a harness: what grades it as its worker.
   std::vector<Finding> findings;     ///< Every error and warning about the file, once each.
   std::string unsupported;  ///< What the CPU device lacks, if that is the only cause of errors.
 
-  /// Those of `BuildRequest::functions` that the executable lacks. Calling one aborts.
+  /// Those of `BuildRequest::functions` that the executable lacks.
   std::map<std::string, Obstacle> obstacles;
 
   /// For each of the others, those of `findings` that lie in code which it uses.

@@ -6,6 +6,8 @@
 #include <cstring>
 #include <vector>
 
+#include "cpu_device/inspect.hpp"
+
 namespace ladder::cpu_device {
 
 /// One bit for each byte. Positions are offsets into the buffer.
@@ -51,7 +53,7 @@ class WrittenBytes {
 
 /// The host also writes where no check sees it, so memory that it can reach is filled with this
 /// byte instead, and counts as unwritten while it still holds it.
-constexpr unsigned char unwritten_filler = 0xe9;
+constexpr unsigned char unwritten_filler = new_memory_filler;
 
 /// What g++ fills an unset local variable with, from version 12 on.
 constexpr unsigned char unset_local_filler = 0xfe;

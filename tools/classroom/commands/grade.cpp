@@ -47,7 +47,13 @@ std::vector<Answer> read_answers(const Course& course, const Lesson& lesson, con
 }
 
 classroom::Sandbox sandbox_for(const Course& course, const Options& options) {
-  if (options.already_sandboxed) return classroom::Sandbox::without_walls();
+  if (options.already_sandboxed) {
+    classroom::Sandbox sandbox = classroom::Sandbox::without_walls();
+    if (!sandbox.leaves_root() || options.gradescope.empty()) return sandbox;
+    throw toolchain::SetupError(
+        "a submission would run as root, and could write its own results. Install setpriv, and let "
+        "the user nobody read the course, its build folder and its cache");
+  }
   return classroom::Sandbox::with_bubblewrap({course.folder(), toolchain::cache_folder(),
                                               toolchain::library_folder().parent_path() / "lessons",
                                               options.target, options.out, options.course_file,

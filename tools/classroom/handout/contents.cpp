@@ -21,40 +21,32 @@ struct Part {
   Names extensions{};
 };
 
-std::vector<Part> parts_for(const std::vector<Lesson>& lessons) {
-  const Names code = {".cpp", ".hpp", ".h", ".cu", ".cuh", ".txt", ".cmake", ".in"};
-  std::vector<Part> parts = {{"CMakeLists.txt"},
-                             {"Makefile"},
-                             {"LICENSE"},
-                             {".clang-format"},
-                             {".clang-tidy"},
-                             {".gitignore"},
-                             {".gitattributes"},
-                             {".devcontainer", {".json", ""}},
-                             {"cmake", code},
-                             {"common", code},
-                             {"cpu_device", code},
-                             {"tools", code},
-                             {"tools/book", {"", ".py", ".js", ".css", ".xml"}},
-                             {"scripts", {"", ".txt"}},
-                             {"docs", {".md", ".svg", ".png", ".ipynb"}},
-                             {"tests/test_main.cpp"},
-                             {"tests/lessons/CMakeLists.txt"},
-                             {"tests/lessons/support", code}};
-  for (const Lesson& lesson : lessons) {
-    const fs::path folder = fs::path("lessons") / lesson.name;
-    parts.insert(parts.end(), {{folder, {".hpp", ".svg", ".png", ".cmake"}},
-                               {folder / "README.md"},
-                               {folder / "lesson.yaml"},
-                               {folder / "main.cpp"},
-                               {fs::path("tests/lessons") / (lesson.name + ".cpp")}});
-  }
-  return parts;
-}
+const Names code = {".cpp", ".hpp", ".h", ".cu", ".cuh", ".txt", ".cmake", ".in"};
+
+const std::vector<Part> course_parts = {{"CMakeLists.txt"},
+                                        {"Makefile"},
+                                        {"LICENSE"},
+                                        {".clang-format"},
+                                        {".clang-tidy"},
+                                        {".gitignore"},
+                                        {".gitattributes"},
+                                        {".devcontainer", {".json", ""}},
+                                        {"cmake", code},
+                                        {"common", code},
+                                        {"cpu_device", code},
+                                        {"tools", code},
+                                        {"tools/book", {"", ".py", ".js", ".css", ".xml"}},
+                                        {"scripts", {"", ".txt"}},
+                                        {"docs", {".md", ".svg", ".png", ".ipynb"}},
+                                        {"tests/test_main.cpp"}};
+
+/// Of a lesson's folder.
+const std::vector<Part> lesson_parts = {
+    {"", {".hpp", ".svg", ".png"}}, {"README.md"}, {"lesson.yaml"}, {"check", code}};
 
 bool is_withheld(const std::string& name) {
-  return name.starts_with('.') || name == "answers" || name == "instructors.md" ||
-         name == "writing-a-lesson.md";
+  return name.starts_with('.') || name == "answers" || name == "solution" ||
+         name == "sample_lesson" || name == "instructors.md" || name == "writing-a-lesson.md";
 }
 
 void copy_part(const Part& part, const fs::path& from, const fs::path& to) {
@@ -99,12 +91,10 @@ Begin with [the opening chapter](docs/learn/start-here.md). There is also help w
 }  // namespace
 
 void assemble(const Course& course, const std::vector<Lesson>& lessons, const fs::path& folder) {
-  if (!fs::exists(course.folder() / "tools/ladder/main.cpp")) {
-    throw toolchain::SetupError(
-        "an installed copy has no sources to hand out; run this from a checkout");
-  }
-  for (const Part& part : parts_for(lessons)) copy_part(part, course.folder(), folder);
+  for (const Part& part : course_parts) copy_part(part, course.folder(), folder);
   for (const Lesson& lesson : lessons) {
+    for (const Part& part : lesson_parts)
+      copy_part(part, course.lesson_folder(lesson), folder / "lessons" / lesson.name);
     write_file(folder / "lessons" / lesson.name / lesson.source_name(),
                course.starter_text(lesson));
     write_file(spare_starter(folder, lesson), course.starter_text(lesson));

@@ -20,6 +20,11 @@ std::string autograder_zip(const std::filesystem::path& handout, const Course& c
   const ScratchFolder root;
   fs::copy(handout, root.path() / "course", fs::copy_options::recursive);
   fs::copy(course.folder() / "tools/classroom/handout/gradescope", root.path());
+  const fs::path hidden_cases = course.solution_file(lesson).replace_filename("cases.yaml");
+  if (fs::exists(hidden_cases)) {
+    write_file(root.path() / "course/solutions" / lesson.name / "cases.yaml",
+               read_file(hidden_cases));
+  }
   write_file(root.path() / "course.yaml",
              policy.public_part(lesson).line() + '\n');  // JSON is YAML.
   return classroom::zip_of(root.path());

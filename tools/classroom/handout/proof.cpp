@@ -28,14 +28,16 @@ std::string prove(const fs::path& folder, const ProgressHandler& on_progress) {
   const ScratchFolder copy;
   fs::copy(folder, copy.path(), fs::copy_options::recursive);
   const auto run = [&](const std::vector<std::string>& arguments, const char* activity) {
-    return run_process(
-        {.arguments = arguments,
-         .environment = {{"LADDER_SETUP", "off"}, {"LADDER_CACHE", ""}, {"MAKEFLAGS", ""}},
-         .folder = copy.path(),
-         .poll = [&] {
-           on_progress(activity);
-           return true;
-         }});
+    return run_process({.arguments = arguments,
+                        .environment = {{"LADDER_SETUP", "off"},
+                                        {"LADDER_CACHE", ""},
+                                        {"LADDER_LESSONS", ""},
+                                        {"MAKEFLAGS", ""}},
+                        .folder = copy.path(),
+                        .poll = [&] {
+                          on_progress(activity);
+                          return true;
+                        }});
   };
 
   const ProcessResult made =

@@ -91,19 +91,25 @@ Cell::Cell(const Sandbox& sandbox, const ClassLimits& limits, const Lesson& less
            const std::string& text)
     : sandbox_(sandbox),
       limits_(limits),
+      lesson_(lesson.name),
       source_(fs::canonical(scratch_.path()) / "source" / lesson.source_name()) {
+  // The code may run as another user, who can get in only by knowing the names.
+  fs::permissions(scratch_.path(), fs::perms::others_exec, fs::perm_options::add);
   write_file(source_, text);
 }
 
-Build Cell::build(const BuildRequest& request) const {
+Build Cell::build(BuildRequest request) const {
+  request.check = toolchain::check_for(request.lesson, request.device);
   const fs::path cache = fs::canonical(scratch_.path()) / name_of(request.device);
   fs::create_directory(cache);
   Command command = build_command(request, cache);
   command.folder = cache;
   command.environment["LADDER_SHARED_CACHE"] = shared_cache();
+  command.environment["LADDER_LESSONS"] = toolchain::own_lessons_folder();
   Access access{.readable = headers_for(request)};
-  access.readable.insert(access.readable.end(),
-                         {source_, own_program("ladder-cc"), toolchain::library_folder()});
+  access.readable.insert(
+      access.readable.end(),
+      {source_, own_program("ladder-cc"), toolchain::library_folder(), request.check.library});
 
   const Allowance allowance = limits_.for_compiling();
   const Outcome outcome = sandbox_.run(command, access, allowance);
@@ -121,6 +127,7 @@ Build Cell::build(const BuildRequest& request) const {
                                  truncate(trim(outcome.process.output), 600)));
 
   Build build = toolchain::build_from(*answer);
+  build.judge = request.check.judge;
   require_healthy_compiler(build);
   // The executable will be shown to the code, so it must not be a link to anything else.
   if (!build.executable.empty() && !is_within(fs::canonical(build.executable), cache))
@@ -138,16 +145,22 @@ Transcript Cell::run(const Command& harness, Limits limits, Device device) const
     command.environment["LADDER_KERNEL_SECONDS"] = "inf";
   }
 
-  Access access{.readable = {source_, toolchain::library_folder()}, .gpu = device == Device::gpu};
+  Access access{.readable = {source_, toolchain::library_folder(),
+                             toolchain::check_for(lesson_, device).library},
+                .gpu = device == Device::gpu};
   for (const fs::path argument : command.arguments) {
     const bool is_built = is_within(argument, source_.parent_path().parent_path()) ||
                           is_within(argument, toolchain::cache_folder());
     if (is_built) access.readable.push_back(argument);
   }
+  // The judge stays outside the walls, and puts its worker inside them.
+  for (const std::string& word : sandbox_.confinement(command, access, allowance)) {
+    command.arguments.insert(command.arguments.end(), {"--wall", word});
+  }
+  command.environment["TMPDIR"] = command.folder;
   Outcome outcome;
   Transcript transcript = run_recorded(command, limits, {}, [&](const Command& recorded) {
-    access.writable = {recorded.environment.at(records_variable)};
-    outcome = sandbox_.run(recorded, access, allowance);
+    outcome = watch(recorded, allowance);
     return outcome.process;
   });
 

@@ -2,8 +2,8 @@
 /// Where one submission is compiled and run.
 ///
 /// The compiler sees the submission, the headers and the libraries, and writes to a cache that goes
-/// when the cell does. A harness sees itself, the submission and the libraries. Scoring is done
-/// outside, by the grader.
+/// when the cell does. A worker sees itself, the submission and the libraries. The judge, which
+/// compares and scores, runs outside.
 #pragma once
 
 #include <filesystem>
@@ -31,7 +31,7 @@ class Cell {
 
   /// A build that goes past a limit has that as its error.
   /// @throws toolchain::SetupError for a fault of the machine.
-  toolchain::Build build(const toolchain::BuildRequest& request) const;
+  toolchain::Build build(toolchain::BuildRequest request) const;
 
   Transcript run(const Command& harness, Limits limits, toolchain::Device device) const;
 
@@ -42,6 +42,7 @@ class Cell {
  private:
   const Sandbox& sandbox_;
   const ClassLimits& limits_;
+  std::string lesson_;
   ScratchFolder scratch_;
   std::filesystem::path source_;
 };

@@ -47,7 +47,7 @@ std::set<fs::path> system_paths() {
                               "/etc/openmpi",
                               "/sys/devices/system"};
   std::vector<fs::path> tools = linked_libraries();
-  for (const char* key : {"cxx", "ld", "nm", "objcopy"})
+  for (const char* key : {"cxx", "ld", "nm", "objcopy", "objdump"})
     tools.emplace_back(toolchain::setting(key));
   for (const std::string& word : toolchain::setting_list("nvcc")) tools.emplace_back(word);
   tools.push_back(find_program("compute-sanitizer"));

@@ -10,6 +10,7 @@
 #include "common/report/text.hpp"
 #include "tools/ladder/grading/machine.hpp"
 #include "tools/toolchain/files.hpp"
+#include "tools/toolchain/settings.hpp"
 
 namespace ladder::classroom {
 namespace {
@@ -17,6 +18,8 @@ namespace {
 namespace fs = std::filesystem;
 using toolchain::Arguments;
 using toolchain::operator+;  // NOLINT(misc-unused-using-decls): the check misses operators.
+
+constexpr uid_t nobody = 65534;
 
 /// Only what compilers and CUDA need is passed on. The rest may hold the instructor's passwords.
 Arguments clean_environment(const Command& command) {
@@ -56,7 +59,7 @@ std::string fault_behind(const ProcessResult& process) {
     return fmt::format("a process {}, and not by the grader. Did the machine run out of memory?",
                        describe_ending(process));
   }
-  for (const char* wrapper : {"bwrap: ", "env: ", "nice: ", "prlimit: "}) {
+  for (const char* wrapper : {"bwrap: ", "env: ", "nice: ", "prlimit: ", "setpriv: "}) {
     if (!process.succeeded() && process.output.starts_with(wrapper))
       return truncate(split_lines(process.output).front(), 300);
   }
@@ -92,9 +95,44 @@ Sandbox Sandbox::with_bubblewrap(const std::vector<fs::path>& secrets) {
   return sandbox;
 }
 
+Sandbox Sandbox::without_walls() {
+  Sandbox sandbox;
+  if (geteuid() != 0) return sandbox;
+  const std::string id = std::to_string(nobody);
+  const Arguments demotion = {
+      "setpriv",        "--reuid",     id,    "--regid", id, "--clear-groups",
+      "--no-new-privs", "--pdeathsig", "KILL"};
+  fs::create_directories(toolchain::cache_folder());
+  Arguments trial = demotion + Arguments{"ls", "-d"};
+  for (const fs::path& folder :
+       {toolchain::course_folder() / "common/cuda", toolchain::library_folder(),
+        toolchain::cache_folder(), toolchain::own_lessons_folder(), fs::temp_directory_path()}) {
+    if (!folder.empty()) trial.push_back(folder / ".");
+  }
+  if (run_process({.arguments = trial, .limit_seconds = 60}).succeeded())
+    sandbox.demotion_ = demotion;
+  return sandbox;
+}
+
+bool Sandbox::leaves_root() const {
+  return geteuid() == 0 && bubblewrap_.empty() && demotion_.empty();
+}
+
+Arguments Sandbox::confinement(const Command& command, Access access,
+                               const Allowance& allowance) const {
+  if (!demotion_.empty() && lchown(command.folder.c_str(), nobody, nobody) != 0)
+    throw toolchain::SetupError("cannot give the user nobody the folder " +
+                                command.folder.string());
+  return clean_environment(command) + kernel_limits(allowance) + demotion_ +
+         walls_around(command, std::move(access));
+}
+
 Outcome Sandbox::run(Command command, Access access, const Allowance& allowance) const {
-  command.arguments = clean_environment(command) + kernel_limits(allowance) +
-                      walls_around(command, std::move(access)) + command.arguments;
+  command.arguments = confinement(command, std::move(access), allowance) + command.arguments;
+  return watch(std::move(command), allowance);
+}
+
+Outcome watch(Command command, const Allowance& allowance) {
   Outcome outcome;
   Watchdog watchdog(allowance, command.folder);
   command.poll = [&, caller_agrees = command.poll] {
@@ -103,7 +141,7 @@ Outcome Sandbox::run(Command command, Access access, const Allowance& allowance)
   };
 
   outcome.process = run_process(command);
-  if (!bubblewrap_.empty()) restore_signal(outcome.process);
+  restore_signal(outcome.process);
   if (outcome.process.ending == Ending::signalled && outcome.process.code == SIGXFSZ)
     outcome.breach = Breach::disk;
   outcome.machine_fault = fault_behind(outcome.process);

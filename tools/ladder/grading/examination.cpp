@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "common/report/text.hpp"
 #include "tools/ladder/cluster/launcher.hpp"
 #include "tools/ladder/grading/sanitizer.hpp"
 #include "tools/toolchain/files.hpp"
@@ -46,6 +47,7 @@ Trial with_remarks(Trial trial, const Step& step, const Build& harness) {
   if (has_error(remarks->second)) {
     trial.verdict = Verdict::failed;
     trial.out_of_time = false;
+    trial.credit = {};
   }
   return trial;
 }
@@ -194,11 +196,10 @@ Trial Examination::try_on_cpu_device(const Step& step) const {
 }
 
 Trial Examination::try_sanitized(const Step& step, const std::string& tool) const {
-  Command command = harness_command(gpu_harness_, step, "sanitized");
+  Command command =
+      harness_command(gpu_harness_, step, "sanitized",
+                      sanitizer_arguments(options_.machine.equipment.sanitizer, tool));
   command.limit_seconds = sanitizer_limit_seconds;
-  const std::vector<std::string> prefix =
-      sanitizer_arguments(options_.machine.equipment.sanitizer, tool);
-  command.arguments.insert(command.arguments.begin(), prefix.begin(), prefix.end());
   command.environment = sharing_the_cores();
   return judge_sanitized(run(command, step, {Device::gpu, tool, sanitizer_slowdown}),
                          submission_.source);
@@ -216,7 +217,9 @@ void Examination::race_reference(const Step& step) {
   const std::vector<Measurement> theirs =
       is_reference() ? ours : try_on_gpu(reference_harness_, step, "speed").measurements;
   evidence.speed_ratio = speed_ratio(ours, theirs);
-  if (!evidence.speed_ratio) {
+  if (ours.empty() && !theirs.empty()) {
+    evidence.speed_ratio = 0;  // The machine had room for the timed cases, except with this code.
+  } else if (!evidence.speed_ratio) {
     evidence.skipped.push_back({"speed points", "the reference solution gave no time to compare"});
   } else if (*evidence.speed_ratio < step.speed_thresholds.full) {
     // Another user of the GPU can slow one run, so points are lost only by being slow twice.
@@ -225,11 +228,19 @@ void Examination::race_reference(const Step& step) {
   }
 }
 
-Command Examination::harness_command(const Build& harness, const Step& step,
-                                     const char* scope) const {
-  return {.arguments = {harness.executable, "--step", std::to_string(step.number), "--seed",
-                        std::to_string(options_.seed), "--scope", scope},
-          .limit_seconds = step_limit_seconds};
+Command Examination::harness_command(const Build& harness, const Step& step, const char* scope,
+                                     std::vector<std::string> worker) const {
+  std::vector<std::string> words = {
+      harness.judge, "--step", std::to_string(step.number), "--seed", std::to_string(options_.seed),
+      "--scope",     scope};
+  for (const std::vector<std::int64_t>& sizes : step.hidden_cases) {
+    std::vector<std::string> numbers;
+    for (const std::int64_t size : sizes) numbers.push_back(std::to_string(size));
+    words.insert(words.end(), {"--hidden", join(numbers, ",")});
+  }
+  worker.push_back(harness.executable);
+  for (const std::string& word : worker) words.insert(words.end(), {"--worker", word});
+  return {.arguments = words, .limit_seconds = step_limit_seconds};
 }
 
 Transcript Examination::run(Command command, const Step& step, const Venue& venue) const {

@@ -42,8 +42,9 @@ class Examination {
   Trial try_on_gpu(const toolchain::Build& harness, const Step& step, const char* scope) const;
   void race_reference(const Step& step);
 
-  Command harness_command(const toolchain::Build& harness, const Step& step,
-                          const char* scope) const;
+  /// The judge's command. `worker` is any words that go before the harness's own.
+  Command harness_command(const toolchain::Build& harness, const Step& step, const char* scope,
+                          std::vector<std::string> worker = {}) const;
   Transcript run(Command command, const Step& step, const Venue& venue) const;
 
   Evidence& evidence_of(const Step& step) { return evidence_.at(step.number - 1); }

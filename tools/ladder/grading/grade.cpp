@@ -41,6 +41,8 @@ Json step_json(const StepGrade& grade) {
                        {"speed_ratio", grade.speed_ratio ? Json(*grade.speed_ratio) : Json()},
                        {"cases", trial.cases},
                        {"failing_case", trial.failing_case},
+                       {"passed_groups", to_json(trial.credit.passed_groups)},
+                       {"failed_groups", to_json(trial.credit.failed_groups)},
                        {"reason", trial.reason},
                        {"sanitizer_clean", grade.sanitizer_clean},
                        {"findings", to_json(trial.findings)},

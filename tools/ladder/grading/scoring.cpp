@@ -12,8 +12,10 @@ Trial with_cpu_checks(Trial trial, const Trial& cpu_trial) {
     add_findings(trial.findings, cpu_trial.findings);
     trial.techniques = cpu_trial.techniques;
   } else if (trial.verdict != Verdict::not_graded) {
-    trial.skipped.push_back({"the CPU device's checks",
-                             why_inconclusive(cpu_trial) + "\nThe GPU alone graded this step."});
+    trial.skipped.push_back(
+        {"the CPU device's checks",
+         why_inconclusive(cpu_trial) +
+             "\nThe GPU alone graded this step, and it cannot give technique points."});
   }
   return trial;
 }
@@ -40,18 +42,26 @@ Trial combine(const Evidence& evidence) {
   return trial;
 }
 
+double rounded(double points) { return std::round(points * 100) / 100; }
+
+Points correctness_points(const Step& step, const Trial& trial) {
+  if (trial.verdict == Verdict::passed) return {step.points, step.points};
+  const auto passed = static_cast<double>(trial.credit.passed_groups.size());
+  const auto failed = static_cast<double>(trial.credit.failed_groups.size());
+  return {failed == 0 ? 0 : rounded(step.points * passed / (passed + failed)), step.points};
+}
+
+/// What is possible depends on the machine alone, so that no answer can shrink its own maximum.
 Points technique_points(const Step& step, const Evidence& evidence, bool passed) {
-  // A GPU's run that follows an inconclusive one has graded the step without the counts.
-  const bool was_counted = evidence.cpu && (!evidence.gpu || is_conclusive(*evidence.cpu));
-  if (!was_counted) return {};
-  if (!passed) return {0, step.technique_points};
+  if (!evidence.cpu) return {};
+  if (!passed || !is_conclusive(*evidence.cpu)) return {0, step.technique_points};
 
   const std::vector<Technique>& techniques = evidence.cpu->techniques;
   if (techniques.empty()) return {};
   const auto met = std::count_if(techniques.begin(), techniques.end(),
                                  [](const Technique& technique) { return technique.met; });
   const double share = static_cast<double>(met) / static_cast<double>(techniques.size());
-  return {std::round(step.technique_points * share * 100) / 100, step.technique_points};
+  return {rounded(step.technique_points * share), step.technique_points};
 }
 
 Points speed_points(const Step& step, const Evidence& evidence, bool passed) {
@@ -96,7 +106,7 @@ StepGrade score_step(const Step& step, const Evidence& evidence) {
   };
   return {.step = step,
           .trial = trial,
-          .correctness = {passed ? step.points : 0, step.points},
+          .correctness = correctness_points(step, trial),
           .technique = technique_points(step, evidence, passed),
           .speed = speed_points(step, evidence, passed),
           .speed_ratio = passed ? evidence.speed_ratio : std::nullopt,

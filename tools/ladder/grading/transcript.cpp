@@ -47,19 +47,12 @@ struct Scribe {
   void operator()(const Unsupported& unsupported) const {
     transcript.unsupported = unsupported.feature;
   }
+  void operator()(const Credit& credit) const { transcript.credit = credit; }
   void operator()(const Finished& finished) const {
     transcript.finished = true;
     transcript.cases = finished.cases;
   }
 };
-
-/// After `Finished`, a harness runs the code once more with its kernels dropped. Correct code may
-/// well crash or wait for ever then, so only what the harness concludes from it counts.
-bool counts_after_finish(const Record& record) {
-  const auto* finding = std::get_if<Finding>(&record);
-  if (finding != nullptr) return finding->kind != Kind::crash && finding->kind != Kind::hang;
-  return std::holds_alternative<Technique>(record) || std::holds_alternative<Skipped>(record);
-}
 
 /// Follows a file of records while it grows, and keeps the clock that each case must beat.
 class Listener {
@@ -138,9 +131,7 @@ class Listener {
 
 }  // namespace
 
-void Transcript::add(const Record& record) {
-  if (!finished || counts_after_finish(record)) std::visit(Scribe{*this}, record);
-}
+void Transcript::add(const Record& record) { std::visit(Scribe{*this}, record); }
 
 Transcript run_recorded(Command command, const Limits& limits, const ProgressHandler& on_progress,
                         const std::function<ProcessResult(const Command&)>& launch) {

@@ -21,6 +21,7 @@ struct Transcript {
   std::string failing_case{};  ///< The case that was running at the first error.
   std::string refusal{};
   std::string unsupported{};
+  Credit credit{};
   bool not_started = false;
   bool finished = false;
   int cases = 0;

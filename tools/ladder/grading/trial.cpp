@@ -5,6 +5,7 @@
 #include <csignal>
 #include <optional>
 
+#include "common/report/endings.hpp"
 #include "common/report/text.hpp"
 
 namespace ladder {
@@ -32,22 +33,6 @@ std::string excuse_for(const Transcript& transcript) {
   return loader_failed ? trim(end_of(process.output)) + "; run `make`, then `ladder doctor`" : "";
 }
 
-std::string advice_for_signal(int signal) {
-  switch (signal) {
-    case SIGSEGV:
-    case SIGBUS:
-      return "Does host code use a device pointer, or index past the end of an array?";
-    case SIGFPE:
-      return "Does it divide by an integer that can be 0?";
-    case SIGABRT:
-      return "Did an assertion fail, or was an exception not caught?";
-    case SIGKILL:
-      return "The system does that when memory runs out. How much does the code allocate?";
-    default:
-      return "";
-  }
-}
-
 Finding error(Kind kind, const std::string& message) {
   return {kind, Severity::error, "", 0, trim(message)};
 }
@@ -70,15 +55,7 @@ std::optional<Finding> violent_end(const Transcript& transcript) {
   }
   if (process.ending != Ending::signalled) return std::nullopt;
   if (process.code == SIGINT) return error(Kind::hang, "The program was stopped with Ctrl-C.");
-  return error(Kind::crash, fmt::format("The program {}.\n{}", describe_ending(process),
-                                        advice_for_signal(process.code)));
-}
-
-Finding early_exit(const ProcessResult& process) {
-  return error(Kind::crash,
-               fmt::format("The program {} before the checks were over.\n"
-                           "A step must return to its caller. Is there a call to exit?",
-                           describe_ending(process)));
+  return death_by_signal(process.code);
 }
 
 /// `ended_well` says that the process did all that was asked of it.
@@ -86,6 +63,7 @@ Trial judge(const Transcript& transcript, bool ended_well, const Finding& if_it_
   Trial trial{.verdict = Verdict::failed,
               .failing_case = transcript.failing_case,
               .cases = transcript.cases,
+              .credit = transcript.credit,
               .findings = transcript.findings,
               .techniques = transcript.techniques,
               .measurements = transcript.measurements,
@@ -130,7 +108,7 @@ Trial judge_step(const Transcript& transcript) {
     return {.reason = "the lesson's harness ran no case of this step",
             .skipped = transcript.skipped};
   }
-  Trial trial = judge(transcript, finished, early_exit(transcript.process));
+  Trial trial = judge(transcript, finished, early_exit(transcript.process.code));
   if (trial.verdict == Verdict::passed) {
     // This advice says that a result may depend on a lane outside a shuffle's mask. None did.
     std::erase_if(trial.findings, [](const Finding& finding) {

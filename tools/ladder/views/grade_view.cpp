@@ -41,6 +41,16 @@ std::string speed_text(const StepGrade& grade) {
       format_percent(*grade.speed_ratio), format_percent(grade.step.speed_thresholds.full));
 }
 
+std::string credit_text(const StepGrade& grade) {
+  const Credit& credit = grade.trial.credit;
+  if (grade.trial.verdict != Verdict::failed || grade.correctness.earned == 0) return "";
+  return indent(
+      wrap(printable(fmt::format("{}, for the groups of cases that pass. It fails on: {}.",
+                                 points_text(grade.points()), join(credit.failed_groups, "; "))),
+           98),
+      2);
+}
+
 std::string skipped_text(const Skipped& skipped) {
   return printable(fmt::format("Skipped {}: {}\n", skipped.what, skipped.why));
 }
@@ -70,7 +80,7 @@ std::string step_text(const StepGrade& grade, const Lesson& lesson, const Machin
   std::string text = fmt::format("step {}, {}{}: {}\n", grade.step.number, grade.step.title,
                                  grade.step.optional ? " (optional)" : "", outcome_of(grade));
   text += findings_text(trial.findings, failed) + luck_text(trial.findings) +
-          output_text(trial.output) + speed_text(grade);
+          output_text(trial.output) + speed_text(grade) + credit_text(grade);
   if (machine.on_gpu()) {
     for (const Skipped& skipped : trial.skipped) text += indent(skipped_text(skipped), 2);
   }

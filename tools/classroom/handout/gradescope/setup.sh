@@ -10,6 +10,12 @@ fi
 chmod +x scripts/*
 make ladder BUILD=build JOBS=1 CMAKE_ARGS=-DLADDER_GPU=OFF
 
+# Submissions are compiled and run as the user nobody, who may read all but the hidden cases.
+chmod -R a+rX,go-w .
+chmod a+x .. ../..
+chmod go= ../course.yaml
+if [[ -d solutions ]]; then chmod go= solutions; fi
+
 # Grading the starter shows that all of it works, and precompiles the headers.
 trial=$(mktemp -d)
 build/bin/ladder grade lessons --lesson "$(ls lessons)" --course ../course.yaml \

@@ -1,0 +1,118 @@
+/// @file
+/// How one step of a lesson is graded and timed:
+///
+///     TEST_CASE("step 2: tiles") {
+///       grade(Step(2, transpose_tiled, transpose)
+///                 .cases("ragged edges", ragged(2, 32))
+///                 .inspect({64, 96}).needs(uses_shared_memory).earns(coalesced_loads)
+///                 .timed({{8192, 8192}}, {64, 64}));
+///     }
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "common/kit/case.hpp"
+#include "common/kit/habits.hpp"
+#include "common/kit/rules.hpp"
+#include "common/program/choices.hpp"
+
+namespace ladder::kit {
+
+using Cases = std::vector<Sizes>;
+
+/// What must compute a step's result. The grader checks that it is used, that nothing else is, and
+/// that the result goes wrong without it.
+enum class Means { kernels, cublas, host };
+
+/// Cases that stand or fall together. A step that fails gets credit for each group that it passes.
+struct Group {
+  std::string name;
+  Cases cases;
+  Description description;
+  bool needs_gpu = false;
+};
+
+/// A case whose call the CPU device counts.
+struct Inspection {
+  Sizes sizes;
+  Description description{};
+  std::vector<Rule> rules{};
+  std::vector<Habit> habits{};
+};
+
+/// An option of the lesson's program, which gives the next `dimensions` sizes of a case.
+struct SizeOption {
+  Option option;
+  Defaults defaults;
+  int dimensions = 1;
+  Range range{};
+};
+
+struct Plan {
+  int number;
+  worker::Function function;
+  Description description;
+  Means means = Means::kernels;
+  std::vector<Rule> rules{};
+  std::vector<Group> groups{};
+  std::vector<Inspection> inspections{};
+  std::optional<Inspection> probe{};
+  Cases timed{};
+  timing::Budget budget{};
+  std::vector<SizeOption> options{};
+};
+
+class Step {
+ public:
+  Step(int number, worker::Function function, Description description);
+
+  Step& by(Means means);
+
+  /// A rule for every case that `ladder check` runs.
+  Step& always(Rule rule);
+
+  /// A group for every device. List the smallest first, since the first failure is the one shown.
+  Step& cases(const std::string& name, Cases cases, Description description = nullptr);
+
+  /// Cases for a GPU alone. Each is skipped if the machine has too little memory.
+  Step& large(Cases cases, Description description = nullptr);
+
+  /// A case in which the CPU device counts what the step does. Make it free of edge cases.
+  Step& inspect(Sizes sizes, Description description = nullptr);
+
+  /// The idea that makes this step what it is. An answer that lacks it, at the last inspected case,
+  /// earns nothing.
+  Step& needs(Rule rule);
+
+  /// A habit that earns technique points, judged at the last inspected case.
+  Step& earns(Habit habit);
+
+  /// The case to run with the kernels dropped, if not the first inspected one.
+  Step& probe(Sizes sizes);
+
+  /// The CPU device times one tiny case.
+  Step& timed(Cases on_gpu, Sizes on_cpu_device, timing::Budget budget = {});
+
+  /// Without any, the program has `--size`, which defaults to the timed cases.
+  Step& option(SizeOption option);
+
+  /// Adds what several steps or lessons share: `more(*this)`.
+  Step& with(const std::function<void(Step&)>& more);
+
+  const Plan& plan() const { return plan_; }
+
+ private:
+  Inspection& last_inspection();
+
+  Plan plan_;
+};
+
+/// The body of a step's `TEST_CASE`, which fails unless the step passes.
+void grade(const Step& step);
+
+/// 1, 2, 3 and primes in every dimension, then `tile` ± 1 in one at a time, then several tiles.
+Cases ragged(int dimensions, int64_t tile);
+
+}  // namespace ladder::kit

@@ -1,0 +1,14 @@
+/// @file
+/// Checks a product that is too large to compute a second time.
+#pragma once
+
+#include "common/products/product.hpp"
+
+namespace ladder::verify {
+
+/// Freivalds' test of every row, unless the operands are huge and on the device, then samples.
+template <typename T>
+Fault check_large_product(Shape shape, const Sequence<T>& a, const Sequence<T>& b,
+                          const Output<T>& c);
+
+}  // namespace ladder::verify

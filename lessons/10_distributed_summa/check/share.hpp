@@ -1,0 +1,101 @@
+/// @file
+/// One rank's share of a product. Each element of A and B follows from the seed and its place, so
+/// a rank makes its own blocks, the judge checks one rank's part of C at a time, and nobody ever
+/// holds a whole matrix.
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "common/cuda/process_grid.hpp"
+#include "common/products/product.hpp"
+#include "common/verify/mismatch.hpp"
+
+namespace ladder::mpi {
+
+struct GridShape {
+  int rows = 1;
+  int cols = 1;
+
+  int ranks() const { return rows * cols; }
+};
+
+struct DistributedCase {
+  GridShape grid;
+  verify::Shape shape;
+  std::int64_t block = 1;
+  verify::Values values = verify::Values::small_integers;
+  std::uint64_t seed = 1;
+};
+
+using Indices = std::vector<std::int64_t>;
+
+/// Deals 0 to `length` - 1 round `ranks` ranks, `block` at a time, and returns what `rank` gets.
+Indices deal(std::int64_t length, std::int64_t block, int ranks, int rank);
+
+/// "rank 5 at (1, 2)"
+std::string rank_in(GridShape grid, int rank);
+
+/// Which elements one rank holds, and what they are.
+struct Portion {
+  /// Rank `row * grid.cols + col` stands at (`row`, `col`).
+  Portion(const DistributedCase& whole, int own_rank);
+
+  double a_at(std::int64_t row, std::int64_t col) const;
+  double b_at(std::int64_t row, std::int64_t col) const;
+
+  /// `finding`, saying which rank it is about.
+  Finding on_this_rank(Finding finding) const;
+
+  DistributedCase problem;
+  int rank;
+  Indices rows;  ///< Of A and C.
+  Indices cols;  ///< Of B and C.
+  Indices a_cols;
+  Indices b_rows;
+  std::uint64_t a_seed;
+  std::uint64_t b_seed;
+};
+
+/// Fetches `count` elements of a rank's own matrix, from `first` on.
+using Fetch = std::function<std::vector<double>(std::int64_t first, std::int64_t count)>;
+
+/// Calls `visit(row, its first element)`, fetching a few MiB at a time, until it finds a fault.
+verify::Fault scan_rows(const Fetch& fetch, std::int64_t rows, std::int64_t cols,
+                        const std::function<verify::Fault(std::int64_t, const double*)>& visit);
+
+/// The arrays of a portion, on its rank.
+class Share {
+ public:
+  Share(const DistributedCase& problem, int rank);
+
+  LocalProduct product() const;
+
+  /// Two of them.
+  const Slot* slots() const { return slots_; }
+
+  const verify::Output<double>& result() const { return c_; }
+
+  /// These throw verify::FaultFound.
+  void check_fences() const;
+  void check_inputs() const;
+
+ private:
+  using Array = verify::Output<double>;
+
+  std::vector<double> row_of_a(size_t local_row) const;
+  std::vector<double> row_of_b(size_t local_row) const;
+  PanelRoom add_room(const std::string& name, std::int64_t words);
+
+  Portion own_;
+  Array a_;
+  Array b_;
+  Array c_;
+  std::deque<Array> rooms_;
+  Slot slots_[2] = {};
+};
+
+}  // namespace ladder::mpi

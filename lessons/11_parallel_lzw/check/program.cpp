@@ -1,0 +1,101 @@
+// Lesson 11's program shows what each chunk size costs in ratio. It also compresses a real file
+// with step 3, and restores one.
+
+#include <fmt/core.h>
+
+#include "archive.hpp"
+#include "common/program/lesson_program.hpp"
+#include "common/report/text.hpp"
+#include "common/report/units.hpp"
+#include "files.hpp"
+#include "problem.hpp"
+
+namespace ladder::kit {
+namespace {
+
+constexpr Range size_range{1, int64_t{1} << 30};
+constexpr int64_t chunk_multiple = 16;
+constexpr int64_t one_thread_bytes = 1 << 20;  // Any more would only try the reader's patience.
+constexpr const char* default_chunk = "128K";
+
+std::vector<int64_t> chunk_sizes(const Choices& choices, const Defaults& defaults) {
+  auto sizes = choices.counts("--chunk", defaults, {chunk_multiple, lzw::most_chunk_bytes});
+  for (const int64_t bytes : sizes) {
+    if (bytes % chunk_multiple == 0) continue;
+    throw UsageError(fmt::format("--chunk cannot be {}: give a multiple of 16.", bytes));
+  }
+  return sizes;
+}
+
+std::string path_in(const Choices& choices, const char* option) {
+  return choices.words(option, {}).front();
+}
+
+/// Without a `file`, the steps get made-up text.
+void measure_on(Session& session, int64_t bytes, const Sizes& chunks, std::string_view file = {}) {
+  const auto description = [&](lzw::Layout layout) -> Description {
+    if (file.empty()) return nullptr;
+    return [=](Case& c) {
+      const int64_t count = lzw::take_bytes(c, layout);
+      lzw::compress(c, layout, [&] { return std::string(file.substr(0, count)); });
+    };
+  };
+  session.measure(1, {std::min(bytes, one_thread_bytes)}, description(lzw::Layout::single));
+  for (const int64_t chunk_bytes : chunks)
+    session.measure(2, {bytes, chunk_bytes}, description(lzw::Layout::spaced));
+  for (const int64_t chunk_bytes : chunks)
+    session.measure(3, {bytes, chunk_bytes}, description(lzw::Layout::packed));
+}
+
+void measure_steps(Session& session) {
+  const Choices& choices = session.choices();
+  const auto sizes = chunk_sizes(choices, {{default_chunk}, {"1K", "4K", "16K"}});
+  if (choices.has("--input")) {
+    const std::string input = lzw::read_input(path_in(choices, "--input"));
+    if (input.empty() || std::ssize(input) > size_range.most) {
+      throw UsageError("--input cannot be timed: give a file of 1 byte to 1 GiB.");
+    }
+    return measure_on(session, std::ssize(input), sizes, input);
+  }
+  for (const int64_t bytes : choices.counts("--size", {{"1M", "256M"}, {"64K"}}, size_range)) {
+    measure_on(session, bytes, sizes);
+  }
+}
+
+void convert_file(Session& session) {
+  const Choices& choices = session.choices();
+  if (!choices.has("--output") || choices.has("--compress") == choices.has("--restore")) {
+    throw UsageError("Give either --compress FILE or --restore FILE, and --output NEW_FILE.");
+  }
+  const std::string to = path_in(choices, "--output");
+  const auto report = [&](lzw::FileSizes sizes) {
+    session.conclude(fmt::format(
+        "Read {}, and wrote {} to {}.", count_of(static_cast<double>(sizes.read_bytes), "byte"),
+        count_of(static_cast<double>(sizes.written_bytes), "byte"), printable(to)));
+  };
+  if (choices.has("--restore")) return report(lzw::restore_file(path_in(choices, "--restore"), to));
+
+  const auto sizes = chunk_sizes(choices, {{default_chunk}, {default_chunk}});
+  if (sizes.size() > 1) throw UsageError("A file has one chunk size: give --chunk one value.");
+  session.attempt(
+      3, [&] { report(lzw::compress_file(sizes.front(), path_in(choices, "--compress"), to)); });
+}
+
+void run(Session& session) {
+  const Choices& choices = session.choices();
+  const bool converts =
+      choices.has("--compress") || choices.has("--restore") || choices.has("--output");
+  converts ? convert_file(session) : measure_steps(session);
+}
+
+const Program program(
+    {.options = {{"--size", "BYTES", "Time the steps on this much made-up text"},
+                 {"--input", "FILE", "Time them on this file instead", Takes::one_value},
+                 {"--chunk", "BYTES", "The size of a chunk, a multiple of 16"},
+                 {"--compress", "FILE", "Compress this file with step 3", Takes::one_value},
+                 {"--restore", "FILE", "Restore what --compress wrote", Takes::one_value},
+                 {"--output", "FILE", "The new file for either of those", Takes::one_value}},
+     .body = run});
+
+}  // namespace
+}  // namespace ladder::kit

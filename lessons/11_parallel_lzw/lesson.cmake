@@ -1,2 +1,0 @@
-target_link_libraries(program_11_parallel_lzw PUBLIC ladder_lzw)
-target_link_libraries(harness_11_parallel_lzw PUBLIC ladder_lzw)
