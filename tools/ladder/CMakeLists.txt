@@ -25,7 +25,7 @@ add_library(ladder_commands STATIC
   bench/bench_report.cpp bench/charting.cpp bench/course_charts.cpp bench/lesson_charts.cpp
   bench/plots.cpp bench/results_page.cpp bench/svg.cpp
   commands/bench.cpp commands/check.cpp commands/doctor.cpp commands/hint.cpp commands/init.cpp
-  commands/list.cpp commands/preamble.cpp commands/probe.cpp commands/profile.cpp
+  commands/list.cpp commands/new.cpp commands/preamble.cpp commands/probe.cpp commands/profile.cpp
   commands/program.cpp commands/reset.cpp commands/run.cpp commands/watch.cpp
   views/findings_view.cpp views/grade_view.cpp views/junit.cpp views/report_view.cpp
   views/terminal.cpp views/timeline_view.cpp views/traffic_view.cpp views/warp_picture.cpp)

@@ -222,6 +222,8 @@ void declare_instructor_commands(const SubcommandAdder& add) {
       .no_sanitizer()
       .seed()
       .device();
+  add("new", new_command, "Write a sample lesson of your own, to edit")
+      .target("DIR/NN_name", "A new folder, such as mine/50_scale", true);
   add("merge", merge_command, "Join the shards of a class")
       .path("SHARD", &Options::shard_folders, "", "The --out folder of each")
       .required("SHARD")

@@ -59,6 +59,7 @@ int hint_command(const Options& options);
 int reset_command(const Options& options);
 int doctor_command(const Options& options);
 int init_command(const Options& options);
+int new_command(const Options& options);
 int grade_command(const Options& options);
 int merge_command(const Options& options);
 int handout_command(const Options& options);
