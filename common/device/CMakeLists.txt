@@ -11,7 +11,7 @@ set_target_properties(ladder_device_neutral PROPERTIES UNITY_BUILD ON)
 function(ladder_add_device_layer device)
   cmake_parse_arguments(PARSE_ARGV 1 layer "" "" "SOURCES;LIBRARIES")
   add_library(ladder_device_${device} SHARED
-    blas.cpp execution.cpp intercept.cpp memory.cpp properties.cpp wrap_libraries.cpp
+    blas.cpp intercept.cpp memory.cpp properties.cpp wrap_libraries.cpp
     wrap_runtime.cpp ${layer_SOURCES} $<TARGET_OBJECTS:ladder_device_neutral>)
   target_link_libraries(ladder_device_${device} PUBLIC ladder_report ${layer_LIBRARIES})
   target_link_options(ladder_device_${device} PRIVATE LINKER:-Bsymbolic-functions)

@@ -26,6 +26,8 @@ struct Launch {
   std::int64_t shared_bytes = 0;  ///< For each block, static and dynamic.
   int resident_blocks = 0;        ///< How many fit on one multiprocessor at once.
   const void* stream = nullptr;
+
+  std::int64_t threads() const { return grid.count() * block.count(); }
 };
 
 enum class Direction { upload, download, within_device, within_host };

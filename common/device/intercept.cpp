@@ -1,5 +1,6 @@
 #include "common/device/intercept.hpp"
 
+#include <algorithm>
 #include <cstring>
 
 #include "common/device/platform.hpp"
@@ -10,6 +11,8 @@ namespace ladder::device {
 namespace {
 
 using cpu_device::Engine;
+
+bool drops_compute() { return watched() != nullptr && watched()->drop_compute; }
 
 Space space_of(const void* pointer) {
   cudaPointerAttributes attributes{};
@@ -86,64 +89,77 @@ cudaError_t run_launch(const LaunchRequest& request, const std::function<cudaErr
 
 cudaError_t note_allocation(cudaError_t status, Space space, void* const* pointer,
                             std::size_t bytes) {
-  Recorder* recorder = Recorder::active();
-  if (recorder == nullptr || status != cudaSuccess || bytes == 0) return status;
-  recorder->allocated(space, *pointer, static_cast<std::int64_t>(bytes));
-  const bool is_marked = is_gpu() && recorder->marks_new_memory();
-  if (space == Space::device && (recorder->drops_compute() || is_marked)) {
+  if (watched() == nullptr || status != cudaSuccess || bytes == 0) return status;
+  record([&](Recorder& it) {
+    Activity& seen = it.activity;
+    const auto live_bytes =
+        space == Space::device ? &Activity::live_device_bytes : &Activity::live_pinned_bytes;
+    it.allocations[*pointer] = {live_bytes, static_cast<std::int64_t>(bytes)};
+    seen.*live_bytes += static_cast<std::int64_t>(bytes);
+    seen.peak_device_bytes = std::max(seen.peak_device_bytes, seen.live_device_bytes);
+  });
+  if (space == Space::device && (drops_compute() || (is_gpu() && watched()->marks_new_memory))) {
     cudaDeviceSynchronize();  // Memory from cudaMallocAsync is not there until its stream says so.
-    cudaMemset(*pointer, recorder->drops_compute() ? 0 : cpu_device::new_memory_filler, bytes);
+    cudaMemset(*pointer, drops_compute() ? 0 : cpu_device::new_memory_filler, bytes);
     cudaDeviceSynchronize();
   }
   return status;
 }
 
 cudaError_t note_free(cudaError_t status, const void* pointer) {
-  Recorder* recorder = Recorder::active();
-  if (recorder != nullptr && status == cudaSuccess) recorder->freed(pointer);
+  if (status != cudaSuccess) return status;
+  record([&](Recorder& it) {
+    const auto freed = it.allocations.extract(pointer);  // Empty if it is older than the watch.
+    if (freed) it.activity.*freed.mapped().live_bytes -= freed.mapped().bytes;
+  });
   return status;
 }
 
 // A call is described only after it has succeeded. Questions about a faulty one could fail too, and
 // replace the error that the checked code is about to ask for.
 
-void intercept_copy(const CopyRequest& request, const std::function<bool()>& call) {
-  bool succeeded = false;
-  if (keeps_timeline() && request.bytes > 0) {
-    time_copy(request, [&] { succeeded = call(); });
+int intercept_any_copy(const CopyRequest& request, const std::function<int()>& call) {
+  if (request.bytes == 0) return call();
+  int status = 0;
+  if (keeps_timeline()) {
+    time_copy(request, [&] { status = call(); });
   } else {
-    succeeded = call();
+    status = call();
   }
-  Recorder* recorder = Recorder::active();
-  if (recorder != nullptr && succeeded && request.bytes > 0) recorder->copied(describe(request));
+  if (watched() == nullptr || status != 0) return status;
+  record([copy = describe(request)](Recorder& it) {
+    it.activity.copies.push_back(copy);
+    if (copy.direction != Direction::upload) return;
+    it.uploads.upload_queued(copy.stream);
+    if (!copy.asynchronous) it.uploads.device_awaited();
+  });
+  return status;
 }
 
 cudaError_t intercept_launch(const LaunchRequest& request,
                              const std::function<cudaError_t()>& call) {
-  Recorder* recorder = Recorder::active();
-  if (recorder == nullptr) return run_launch(request, call);
+  if (watched() == nullptr) return run_launch(request, call);
   if (is_library_kernel(request.kernel)) {
-    recorder->used_library(thrust_library);
+    record_library(thrust_library);
     return run_launch(request, call);
   }
-  const cudaError_t status = recorder->drops_compute() ? cudaSuccess : run_launch(request, call);
-  if (status == cudaSuccess) recorder->launched(describe(request));
+  const cudaError_t status = drops_compute() ? cudaSuccess : run_launch(request, call);
+  if (status != cudaSuccess) return status;
+  record([launch = describe(request)](Recorder& it) { it.activity.launches.push_back(launch); });
   return status;
 }
 
 cublasStatus_t intercept_product(cublasHandle_t handle, Product product,
                                  const std::function<cublasStatus_t()>& call) {
-  Recorder* recorder = Recorder::active();
-  if (recorder == nullptr && !keeps_timeline()) return call();
-
+  if (watched() == nullptr && !keeps_timeline()) return call();
   cudaStream_t stream = nullptr;
   cublasGetStream(handle, &stream);
   cublasStatus_t status = CUBLAS_STATUS_SUCCESS;
-  if (recorder == nullptr || !recorder->drops_compute()) {
-    time_operation("cuBLAS", Engine::compute, stream, [&] { status = call(); });
-  }
+  if (!drops_compute()) time_operation("cuBLAS", Engine::compute, stream, [&] { status = call(); });
+  if (status != CUBLAS_STATUS_SUCCESS) return status;
   product.stream = stream;
-  if (recorder != nullptr && status == CUBLAS_STATUS_SUCCESS) recorder->multiplied(product);
+  record_library(cublas_library);
+  record([&](Recorder& it) { it.activity.products.push_back(product); });
   return status;
 }
 

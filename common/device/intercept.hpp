@@ -33,8 +33,13 @@ struct CopyRequest {
   cudaStream_t stream = nullptr;
 };
 
-/// `call` returns whether the copy succeeded, since cuBLAS has copies with a status of their own.
-void intercept_copy(const CopyRequest& request, const std::function<bool()>& call);
+int intercept_any_copy(const CopyRequest& request, const std::function<int()>& call);
+
+/// For the runtime's copies and for cuBLAS's. Each has its own type of status, with 0 for success.
+template <typename Call>
+auto intercept_copy(const CopyRequest& request, const Call& call) {
+  return static_cast<decltype(call())>(intercept_any_copy(request, call));
+}
 
 struct LaunchRequest {
   const void* kernel;

@@ -1,5 +1,5 @@
 /// @file
-/// Which device this program was linked for, and its figures.
+/// The device that this program was linked for: its figures, and waiting for it.
 #pragma once
 
 #include <cstdint>
@@ -33,5 +33,12 @@ void choose(int turn);
 
 /// @throws Unavailable if the device cannot be used.
 const Properties& properties();
+
+/// Waits for all streams, but leaves a failed launch for whoever asks next.
+/// @throws Error if a kernel crashed.
+void wait_for_kernels();
+
+/// The same, and it also throws if a launch failed and nobody looked.
+void synchronize();
 
 }  // namespace ladder::device

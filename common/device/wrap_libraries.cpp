@@ -9,15 +9,6 @@
 namespace ladder::device {
 namespace {
 
-cublasStatus_t run_copy(const CopyRequest& request, const std::function<cublasStatus_t()>& call) {
-  cublasStatus_t status = CUBLAS_STATUS_SUCCESS;
-  intercept_copy(request, [&] {
-    status = call();
-    return status == CUBLAS_STATUS_SUCCESS;
-  });
-  return status;
-}
-
 size_t matrix_bytes(int rows, int cols, int element_bytes) {
   return static_cast<size_t>(rows) * cols * element_bytes;
 }
@@ -27,12 +18,12 @@ size_t matrix_bytes(int rows, int cols, int element_bytes) {
 extern "C" {
 
 curandStatus_t __wrap_curandCreateGenerator(curandGenerator_t* generator, curandRngType_t type) {
-  if (Recorder* recorder = Recorder::active()) recorder->used_library(curand_library);
+  record_library(curand_library);
   return curandCreateGenerator(generator, type);
 }
 
 cublasStatus_t __wrap_cublasCreate_v2(cublasHandle_t* handle) {
-  if (Recorder* recorder = Recorder::active()) recorder->used_library(cublas_library);
+  record_library(cublas_library);
   return cublasCreate(handle);
 }
 
@@ -72,23 +63,23 @@ cublasStatus_t __wrap_cublasSgemv_v2(cublasHandle_t handle, cublasOperation_t op
 
 cublasStatus_t __wrap_cublasSetMatrix(int rows, int cols, int element_bytes, const void* from,
                                       int from_stride, void* to, int to_stride) {
-  return run_copy({to, from, matrix_bytes(rows, cols, element_bytes), cudaMemcpyHostToDevice}, [&] {
-    return cublasSetMatrix(rows, cols, element_bytes, from, from_stride, to, to_stride);
-  });
+  return intercept_copy(
+      {to, from, matrix_bytes(rows, cols, element_bytes), cudaMemcpyHostToDevice},
+      [&] { return cublasSetMatrix(rows, cols, element_bytes, from, from_stride, to, to_stride); });
 }
 
 cublasStatus_t __wrap_cublasGetMatrix(int rows, int cols, int element_bytes, const void* from,
                                       int from_stride, void* to, int to_stride) {
-  return run_copy({to, from, matrix_bytes(rows, cols, element_bytes), cudaMemcpyDeviceToHost}, [&] {
-    return cublasGetMatrix(rows, cols, element_bytes, from, from_stride, to, to_stride);
-  });
+  return intercept_copy(
+      {to, from, matrix_bytes(rows, cols, element_bytes), cudaMemcpyDeviceToHost},
+      [&] { return cublasGetMatrix(rows, cols, element_bytes, from, from_stride, to, to_stride); });
 }
 
 cublasStatus_t __wrap_cublasSetMatrixAsync(int rows, int cols, int element_bytes, const void* from,
                                            int from_stride, void* to, int to_stride,
                                            cudaStream_t stream) {
   const size_t bytes = matrix_bytes(rows, cols, element_bytes);
-  return run_copy({to, from, bytes, cudaMemcpyHostToDevice, true, stream}, [&] {
+  return intercept_copy({to, from, bytes, cudaMemcpyHostToDevice, true, stream}, [&] {
     return cublasSetMatrixAsync(rows, cols, element_bytes, from, from_stride, to, to_stride,
                                 stream);
   });
@@ -98,7 +89,7 @@ cublasStatus_t __wrap_cublasGetMatrixAsync(int rows, int cols, int element_bytes
                                            int from_stride, void* to, int to_stride,
                                            cudaStream_t stream) {
   const size_t bytes = matrix_bytes(rows, cols, element_bytes);
-  return run_copy({to, from, bytes, cudaMemcpyDeviceToHost, true, stream}, [&] {
+  return intercept_copy({to, from, bytes, cudaMemcpyDeviceToHost, true, stream}, [&] {
     return cublasGetMatrixAsync(rows, cols, element_bytes, from, from_stride, to, to_stride,
                                 stream);
   });

@@ -5,18 +5,6 @@
 #include "common/device/recorder.hpp"
 
 namespace ladder::device {
-namespace {
-
-cudaError_t run_copy(const CopyRequest& request, const std::function<cudaError_t()>& call) {
-  cudaError_t status = cudaSuccess;
-  intercept_copy(request, [&] {
-    status = call();
-    return status == cudaSuccess;
-  });
-  return status;
-}
-
-}  // namespace
 
 extern "C" {
 
@@ -31,7 +19,7 @@ cudaError_t __wrap_cudaMallocPitch(void** pointer, size_t* pitch, size_t width, 
 }
 
 cudaError_t __wrap_cudaMallocManaged(void** pointer, size_t bytes, unsigned flags) {
-  if (Recorder* recorder = Recorder::active()) recorder->used_managed_memory();
+  record([](Recorder& it) { it.activity.used_managed_memory = true; });
   return note_allocation(cudaMallocManaged(pointer, bytes, flags), Space::device, pointer, bytes);
 }
 
@@ -64,18 +52,18 @@ cudaError_t __wrap_cudaHostUnregister(void* pointer) {
 }
 
 cudaError_t __wrap_cudaMemcpy(void* to, const void* from, size_t bytes, cudaMemcpyKind kind) {
-  return run_copy({to, from, bytes, kind}, [&] { return cudaMemcpy(to, from, bytes, kind); });
+  return intercept_copy({to, from, bytes, kind}, [&] { return cudaMemcpy(to, from, bytes, kind); });
 }
 
 cudaError_t __wrap_cudaMemcpyAsync(void* to, const void* from, size_t bytes, cudaMemcpyKind kind,
                                    cudaStream_t stream) {
-  return run_copy({to, from, bytes, kind, true, stream},
-                  [&] { return cudaMemcpyAsync(to, from, bytes, kind, stream); });
+  return intercept_copy({to, from, bytes, kind, true, stream},
+                        [&] { return cudaMemcpyAsync(to, from, bytes, kind, stream); });
 }
 
 cudaError_t __wrap_cudaMemcpy2D(void* to, size_t to_pitch, const void* from, size_t from_pitch,
                                 size_t width, size_t height, cudaMemcpyKind kind) {
-  return run_copy({to, from, width * height, kind}, [&] {
+  return intercept_copy({to, from, width * height, kind}, [&] {
     return cudaMemcpy2D(to, to_pitch, from, from_pitch, width, height, kind);
   });
 }
@@ -83,15 +71,15 @@ cudaError_t __wrap_cudaMemcpy2D(void* to, size_t to_pitch, const void* from, siz
 cudaError_t __wrap_cudaMemcpy2DAsync(void* to, size_t to_pitch, const void* from, size_t from_pitch,
                                      size_t width, size_t height, cudaMemcpyKind kind,
                                      cudaStream_t stream) {
-  return run_copy({to, from, width * height, kind, true, stream}, [&] {
+  return intercept_copy({to, from, width * height, kind, true, stream}, [&] {
     return cudaMemcpy2DAsync(to, to_pitch, from, from_pitch, width, height, kind, stream);
   });
 }
 
 cudaError_t __wrap_cudaMemcpyFromSymbol(void* to, const void* symbol, size_t bytes, size_t offset,
                                         cudaMemcpyKind kind) {
-  return run_copy({to, symbol, bytes, kind},
-                  [&] { return cudaMemcpyFromSymbol(to, symbol, bytes, offset, kind); });
+  return intercept_copy({to, symbol, bytes, kind},
+                        [&] { return cudaMemcpyFromSymbol(to, symbol, bytes, offset, kind); });
 }
 
 cudaError_t __wrap_cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** arguments,
@@ -102,22 +90,22 @@ cudaError_t __wrap_cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block, v
 }
 
 cudaError_t __wrap_cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
-  if (Recorder* recorder = Recorder::active()) recorder->event_recorded(event, stream);
+  record([&](Recorder& it) { it.uploads.event_recorded(event, stream); });
   return cudaEventRecord(event, stream);
 }
 
 cudaError_t __wrap_cudaEventSynchronize(cudaEvent_t event) {
-  if (Recorder* recorder = Recorder::active()) recorder->event_awaited(event);
+  record([&](Recorder& it) { it.uploads.event_awaited(event); });
   return cudaEventSynchronize(event);
 }
 
 cudaError_t __wrap_cudaStreamSynchronize(cudaStream_t stream) {
-  if (Recorder* recorder = Recorder::active()) recorder->stream_awaited(stream);
+  record([&](Recorder& it) { it.uploads.stream_awaited(stream); });
   return cudaStreamSynchronize(stream);
 }
 
 cudaError_t __wrap_cudaDeviceSynchronize() {
-  if (Recorder* recorder = Recorder::active()) recorder->device_awaited();
+  record([&](Recorder& it) { it.uploads.device_awaited(); });
   return cudaDeviceSynchronize();
 }
 

@@ -10,13 +10,9 @@
 
 namespace ladder::kit {
 
-inline std::int64_t threads_of(const device::Launch& launch) {
-  return launch.grid.count() * launch.block.count();
-}
-
 inline std::int64_t threads_launched(const device::Activity& activity) {
   std::int64_t threads = 0;
-  for (const device::Launch& launch : activity.launches) threads += threads_of(launch);
+  for (const device::Launch& launch : activity.launches) threads += launch.threads();
   return threads;
 }
 

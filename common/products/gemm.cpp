@@ -12,6 +12,7 @@
 #include "common/products/rivals.hpp"
 #include "common/report/next_steps.hpp"
 #include "common/report/units.hpp"
+#include "common/timing/launches.hpp"
 
 namespace ladder::kit {
 namespace {

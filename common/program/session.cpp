@@ -8,7 +8,6 @@
 
 #include "common/cuda/errors.hpp"
 #include "common/device/errors.hpp"
-#include "common/device/execution.hpp"
 #include "common/device/properties.hpp"
 #include "common/program/values.hpp"
 #include "common/report/measurement_table.hpp"
@@ -20,7 +19,7 @@ namespace ladder::kit {
 namespace {
 
 /// A program has no deadline of its own. This is for a parent that wants one.
-constexpr double case_limit_seconds = 600;
+constexpr double case_limit_seconds = 1200;
 
 constexpr int prose_columns = 100;
 
@@ -75,7 +74,6 @@ Session::Session(Choices choices, std::vector<Plan> plans)
     add_note("With --once, a time includes loading the kernel.");
   settings_.announce = [this](const std::string& label) {
     label_ = label;
-    heartbeat_.begin(label);
     emit(CaseStarted{label, case_limit_seconds});
   };
 }

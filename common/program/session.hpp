@@ -10,7 +10,6 @@
 
 #include "common/kit/contest.hpp"
 #include "common/program/choices.hpp"
-#include "common/program/heartbeat.hpp"
 #include "common/report/measurement.hpp"
 
 namespace ladder::kit {
@@ -79,7 +78,6 @@ class Session {
   std::vector<Plan> plans_;  // By step, from 1.
   Settings settings_;
   Stock stock_;
-  Heartbeat heartbeat_;
   std::vector<State> states_;  // By step, from 1.
   bool device_works_ = true;
   bool has_concluded_ = false;

@@ -35,6 +35,12 @@ std::string escape_markdown(const std::string& text) {
 
 Table::Table(std::vector<Column> columns) : columns_(std::move(columns)) {}
 
+Table Table::of_figures(const std::vector<std::string>& headings) {
+  Table table({});
+  for (const std::string& heading : headings) table.columns_.push_back({heading, Align::right});
+  return table;
+}
+
 void Table::add_row(std::vector<std::string> cells, std::string note) {
   cells.resize(columns_.size());
   rows_.push_back({std::move(cells), std::move(note)});

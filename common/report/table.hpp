@@ -23,6 +23,9 @@ class Table {
  public:
   explicit Table(std::vector<Column> columns);
 
+  /// Every column is set to the right.
+  static Table of_figures(const std::vector<std::string>& headings);
+
   /// Missing cells are empty. A `note` is a sentence or two, shown beneath its row.
   void add_row(std::vector<std::string> cells, std::string note = "");
 

@@ -5,14 +5,12 @@
 #include <algorithm>
 #include <cmath>
 
-#include "common/report/text.hpp"
 #include "common/report/units.hpp"
 
 namespace ladder::timing {
 namespace {
 
 constexpr int warp_lanes = 32;
-constexpr int sector_bytes = 32;
 
 std::int64_t round_up(std::int64_t count, std::int64_t unit) {
   return (count + unit - 1) / unit * unit;
@@ -51,14 +49,6 @@ std::string explain_occupancy(const Fill& fill) {
   return fmt::format("{} (limited by {})", occupancy, fill.waves < 1 ? "the grid" : fill.limit);
 }
 
-std::string explain_read(const WarpRead& read, int element_bytes) {
-  const char* pattern = "uncoalesced";
-  if (read.lane_stride == 0) pattern = "broadcast";
-  if (read.lane_stride == 1) pattern = "coalesced";
-  return fmt::format("{} {} ({})", read.array, pattern,
-                     count_of(sectors_of(read, element_bytes), "sector"));
-}
-
 }  // namespace
 
 Fill fill_of(const device::Properties& gpu, const device::Launch& launch) {
@@ -73,12 +63,9 @@ Fill fill_of(const device::Properties& gpu, const device::Launch& launch) {
 }
 
 const device::Launch* main_launch(const device::Activity& activity) {
-  const auto threads = [](const device::Launch& launch) {
-    return launch.grid.count() * launch.block.count();
-  };
   const device::Launch* largest = nullptr;
   for (const device::Launch& launch : activity.launches) {
-    if (threads(launch) > (largest == nullptr ? 0 : threads(*largest))) largest = &launch;
+    if (launch.threads() > (largest == nullptr ? 0 : largest->threads())) largest = &launch;
   }
   return largest;
 }
@@ -89,19 +76,6 @@ std::string explain_launch(const device::Properties& gpu, const device::Launch& 
                      count_of(static_cast<double>(launch.grid.count()), "block"),
                      count_of(static_cast<double>(launch.block.count()), "thread"),
                      explain_waves(gpu, fill), explain_occupancy(fill));
-}
-
-int sectors_of(const WarpRead& read, int element_bytes) {
-  const std::int64_t last_byte = (warp_lanes - 1) * read.lane_stride * element_bytes;
-  return static_cast<int>(std::min<std::int64_t>(last_byte / sector_bytes + 1, warp_lanes));
-}
-
-std::string explain_coalescing(const std::vector<WarpRead>& reads, int element_bytes) {
-  if (reads.empty()) return "";
-  std::vector<std::string> parts;
-  parts.reserve(reads.size());
-  for (const WarpRead& read : reads) parts.push_back(explain_read(read, element_bytes));
-  return fmt::format("A warp is meant to read {}.", join(parts, " and "));
 }
 
 }  // namespace ladder::timing

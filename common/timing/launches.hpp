@@ -27,15 +27,4 @@ const device::Launch* main_launch(const device::Activity& activity);
 /// Blocks, waves and occupancy, and what follows from them.
 std::string explain_launch(const device::Properties& gpu, const device::Launch& launch);
 
-/// How a warp reads one array in a kernel's inner loop.
-struct WarpRead {
-  std::string array;
-  std::int64_t lane_stride = 1;  ///< The elements from one lane's address to the next lane's.
-};
-
-/// The 32-byte sectors that one such read fetches, if it starts on a sector's boundary.
-int sectors_of(const WarpRead& read, int element_bytes);
-
-std::string explain_coalescing(const std::vector<WarpRead>& reads, int element_bytes);
-
 }  // namespace ladder::timing

@@ -3,7 +3,7 @@
 /// in a side stream cannot escape them. docs/learn/timing.md explains the method.
 #pragma once
 
-#include "common/device/execution.hpp"
+#include "common/device/properties.hpp"
 #include "common/timing/clock.hpp"
 
 namespace ladder::timing {

@@ -10,7 +10,9 @@
 #include <utility>
 
 #include "common/verify/windows.hpp"
+#include "common/worker/channel.hpp"
 #include "common/worker/fenced.hpp"
+#include "common/worker/process.hpp"
 #include "common/worker/worker.hpp"
 #include "cpu_device/inspect.hpp"
 
@@ -21,9 +23,7 @@ using device::Space;
 using std::int64_t;
 using worker::ask;
 using worker::Fenced;
-
-/// The most that travels to or from the worker at once.
-constexpr int64_t piece_bytes = 1 << 24;
+using worker::tray_bytes;
 
 /// Inputs and outputs are fenced differently, so that copying one's fence onto the other's shows.
 enum class Marker { poison = 1, input_fence, output_fence };
@@ -50,10 +50,10 @@ Fenced* make(const std::string& name, Space space, int64_t size, const std::stri
   return new Fenced(name, space, size, fence);
 }
 void* address_of(Fenced* array) { return array->data(); }
-void fill(Fenced* array, const std::string& pattern) { array->fill(pattern); }
+void repeat_start(Fenced* array, int64_t bytes) { array->repeat_start(bytes); }
 void poison(Fenced* array, const std::string& element) { array->poison(element); }
-void write(Fenced* array, int64_t first, const std::string& bytes) { array->write(first, bytes); }
-std::string read(Fenced* array, int64_t first, int64_t bytes) { return array->read(first, bytes); }
+void write(Fenced* array, int64_t at, size_t bytes) { array->write(at, {worker::tray(), bytes}); }
+void read(Fenced* array, int64_t at, size_t bytes) { array->read(at, {worker::tray(), bytes}); }
 void pin(Fenced* array, bool is_pinned) { array->set_pinned(is_pinned); }
 void check_fences(Fenced* array) { array->check_fences(); }
 
@@ -77,26 +77,31 @@ void AnyArray::check_intact() const { ask(check_fences, fenced_.get()); }
 void AnyArray::set_pinned(bool is_pinned) const { ask(pin, fenced_.get(), is_pinned); }
 
 void AnyArray::read_into(void* to, int64_t first, int64_t count) const {
-  for (int64_t done = 0; done < count * element_bytes_; done += piece_bytes) {
-    const int64_t wanted = std::min(piece_bytes, count * element_bytes_ - done);
-    const std::string piece = ask(read, fenced_.get(), first * element_bytes_ + done, wanted);
-    if (std::ssize(piece) != wanted) throw worker::Garbled();
-    std::memcpy(static_cast<char*>(to) + done, piece.data(), wanted);
+  const std::span bytes(static_cast<char*>(to), count * element_bytes_);
+  if (!worker::employed()) return fenced_->read(first * element_bytes_, bytes);
+  for (int64_t done = 0; done < std::ssize(bytes); done += tray_bytes) {
+    const std::span piece = bytes.subspan(done, std::min(tray_bytes, std::ssize(bytes) - done));
+    ask(read, fenced_.get(), first * element_bytes_ + done, piece.size());
+    worker::employed()->take_from_tray(piece);
   }
+}
+
+void AnyArray::fill(std::string_view period) const {
+  period = period.substr(0, bytes());
+  if (!worker::employed()) fenced_->write(0, period);
+  for (int64_t done = 0; worker::employed() && done < std::ssize(period); done += tray_bytes) {
+    const std::string_view piece = period.substr(done, tray_bytes);
+    worker::employed()->put_on_tray(piece);
+    ask(write, fenced_.get(), done, piece.size());
+  }
+  ask(repeat_start, fenced_.get(), std::ssize(period));
 }
 
 template <typename T>
 Input<T>::Input(std::string name, Space space, Extents extents, Sequence<T> content)
     : Array<T>(std::move(name), space, extents, worker::pack(value_of<T>(Marker::input_fence))),
       sequence_(std::make_shared<Sequence<T>>(std::move(content))) {
-  const std::string_view period = bytes_of(sequence_->period());
-  if (std::ssize(period) <= piece_bytes) {
-    ask(fill, this->fenced_.get(), std::string(period));
-    return;
-  }
-  for (int64_t first = 0; first < std::ssize(period); first += piece_bytes) {
-    ask(write, this->fenced_.get(), first, std::string(period.substr(first, piece_bytes)));
-  }
+  this->fill(bytes_of(sequence_->period()));
 }
 
 template <typename T>

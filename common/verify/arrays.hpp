@@ -61,6 +61,7 @@ class AnyArray {
   AnyArray(std::string name, device::Space space, Extents extents, const std::string& fence);
 
   void read_into(void* to, std::int64_t first, std::int64_t count) const;
+  void fill(std::string_view period) const;
 
   std::shared_ptr<worker::Fenced> fenced_;
 

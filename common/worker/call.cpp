@@ -2,8 +2,7 @@
 
 #include <algorithm>
 
-#include "common/device/execution.hpp"
-#include "common/device/inspection.hpp"
+#include "common/device/properties.hpp"
 #include "common/timing/stopwatch.hpp"
 
 namespace ladder::cpu_device {
@@ -45,30 +44,30 @@ Observation observe_here(const Bound* bound, const Watching& watching) {
     static_cast<device::Activity&>(seen) =
         device::watch([&] { seen.result = (*bound)(); },
                       {watching.drops_compute, watching.staging, !watching.timed});
-    seen.left_copies_in_flight = device::has_copies_in_flight();
+    seen.left_copies_in_flight = cpu_device::has_copies_in_flight();
     if (!watching.timed) device::wait_for_kernels();  // A stopwatch does its own waiting.
   };
   const auto timed = [&] {
     seen.seconds =
-        seconds_of([&] { device::run_case(watched); }, watching.timed, Streams::default_only);
+        seconds_of([&] { cpu_device::run_case(watched); }, watching.timed, Streams::default_only);
   };
   if (watching.drops_compute) {
-    device::without_findings(timed);
-  } else if (watching.counts) {
-    seen.profile = device::profile(timed);
+    cpu_device::without_findings(timed);
+  } else if (watching.counts && !device::is_gpu()) {
+    seen.profile = cpu_device::profile(timed);
   } else {
     timed();
   }
   device::synchronize();  // After the case, so that the CPU device names a failed launch first.
   if (seen.live_device_bytes + seen.live_pinned_bytes > 0) {
-    seen.last_allocation = device::at_last_allocation({});
+    seen.last_allocation = cpu_device::at_last_allocation({});
   }
   return seen;
 }
 
 Observation time_here(const Bound* bound, Span span, Streams streams) {
   Observation seen;
-  const auto call = [&] { device::run_case([&] { seen.result = (*bound)(); }); };
+  const auto call = [&] { cpu_device::run_case([&] { seen.result = (*bound)(); }); };
   seen.seconds = seconds_of(call, span, streams);
   return seen;
 }

@@ -1,13 +1,13 @@
 #include "common/worker/channel.hpp"
 
 #include <fcntl.h>
+#include <poll.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include <cerrno>
 #include <cstdio>
 #include <cstdlib>
-
-#include <poll.h>
 
 #include "common/worker/requests.hpp"
 
@@ -45,6 +45,13 @@ std::string receive_message(int pipe, const Wait& wait) {
   const auto size = unpack<std::size_t>(read_exactly(pipe, sizeof(std::size_t), wait));
   if (size > most_message_bytes) throw Garbled();
   return read_exactly(pipe, size, wait);
+}
+
+char* tray() {
+  static void* const memory =
+      mmap(nullptr, tray_bytes, PROT_READ | PROT_WRITE, MAP_SHARED,
+           open((std::string(std::getenv(folder_variable)) + tray_file).c_str(), O_RDWR), 0);
+  return static_cast<char*>(memory);
 }
 
 int serve_judge() {

@@ -3,6 +3,7 @@
 /// files, survive whatever starts the worker: a sandbox, compute-sanitizer or mpirun.
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <string>
 
@@ -14,6 +15,13 @@ constexpr const char* folder_variable = "LADDER_JUDGE";
 constexpr const char* requests_pipe = "/requests";
 constexpr const char* replies_pipe = "/replies";
 constexpr const char* records_pipe = "/records";
+
+/// The contents of arrays travel through this file, which is several times quicker than a pipe.
+constexpr const char* tray_file = "/tray";
+constexpr std::int64_t tray_bytes = 1 << 22;
+
+/// In a worker: the tray, as memory.
+char* tray();
 
 /// Called when a pipe is not ready for `events`. It returns once that is worth another try.
 using Wait = std::function<void(int pipe, short events)>;

@@ -6,9 +6,9 @@
 #include <cstring>
 #include <utility>
 
-#include "common/device/inspection.hpp"
 #include "common/device/properties.hpp"
 #include "common/verify/fault.hpp"
+#include "cpu_device/inspect.hpp"
 
 namespace ladder::worker {
 namespace {
@@ -24,23 +24,6 @@ std::string lengthened(std::string pattern, int64_t bytes) {
   return pattern;
 }
 
-void repeat(char* to, Space space, int64_t bytes, const std::string& short_pattern) {
-  if (bytes == 0) return;
-  const std::string pattern = lengthened(short_pattern, bytes);
-  const int64_t length = std::min(bytes, std::ssize(pattern));
-  if (space == Space::device) {
-    device::copy(to, pattern.data(), length);
-    for (int64_t done = length; done < bytes; done *= 2) {
-      device::copy(to + done, to, std::min(done, bytes - done));
-    }
-    return;
-  }
-#pragma omp parallel for if (bytes > (1 << 24))
-  for (int64_t first = 0; first < bytes; first += length) {
-    std::memcpy(to + first, pattern.data(), std::min(length, bytes - first));
-  }
-}
-
 }  // namespace
 
 Fenced::Fenced(std::string name, Space space, int64_t size, std::string fence)
@@ -50,30 +33,43 @@ Fenced::Fenced(std::string name, Space space, int64_t size, std::string fence)
       band_bytes_(space != Space::pageable && !device::is_gpu() ? 0 : usual_band_bytes),
       lead_bytes_(size == 0 ? usual_band_bytes : band_bytes_),
       memory_(device::allocate<char>(space, lead_bytes_ + bytes_ + band_bytes_)) {
-  device::name_buffer(data(), name_, static_cast<int>(fence_.size()));
-  repeat(data() - band_bytes_, space, band_bytes_, fence_);
-  repeat(data() + bytes_, space, band_bytes_, fence_);
+  cpu_device::name_buffer(data(), name_, static_cast<int>(fence_.size()));
+  const std::string band = lengthened(fence_, band_bytes_).substr(0, band_bytes_);
+  for (const int64_t first : {bytes_, -band_bytes_}) write(first, band);
 }
 
-void Fenced::fill(const std::string& pattern) { repeat(data(), space(), bytes_, pattern); }
+void Fenced::write(int64_t first_byte, std::string_view bytes) {
+  char* const to = data() + first_byte;
+  if (space() == Space::device) return device::copy(to, bytes.data(), std::ssize(bytes));
+  std::copy(bytes.begin(), bytes.end(), to);
+}
+
+void Fenced::read(int64_t first_byte, std::span<char> bytes) const {
+  const char* const from = data() + first_byte;
+  if (space() != Space::device) return void(std::copy_n(from, bytes.size(), bytes.data()));
+  // To find what was never written, the grader has to read it.
+  cpu_device::without_findings([&] { device::copy(bytes.data(), from, std::ssize(bytes)); });
+}
+
+void Fenced::repeat_start(int64_t start_bytes) {
+  if (space() == Space::device) {
+    for (int64_t done = start_bytes; done < bytes_; done *= 2) {
+      device::copy(data() + done, data(), std::min(done, bytes_ - done));
+    }
+    return;
+  }
+  if (start_bytes >= bytes_) return;
+#pragma omp parallel for if (bytes_ > (1 << 24))
+  for (int64_t first = start_bytes; first < bytes_; first += start_bytes) {
+    std::memcpy(data() + first, data(), std::min(start_bytes, bytes_ - first));
+  }
+}
 
 void Fenced::poison(const std::string& element) {
-  fill(element);
-  if (space() == Space::device) device::mark_uninitialized(data());
-}
-
-void Fenced::write(int64_t first_byte, const std::string& bytes) {
-  if (space() == Space::device)
-    return device::copy(data() + first_byte, bytes.data(), std::ssize(bytes));
-  std::copy(bytes.begin(), bytes.end(), data() + first_byte);
-}
-
-std::string Fenced::read(int64_t first_byte, int64_t bytes) const {
-  if (space() != Space::device) return {data() + first_byte, static_cast<std::size_t>(bytes)};
-  std::string content(bytes, '\0');
-  // To find what was never written, the grader has to read it.
-  device::without_findings([&] { device::copy(content.data(), data() + first_byte, bytes); });
-  return content;
+  const std::string start = lengthened(element, bytes_).substr(0, bytes_);
+  write(0, start);
+  repeat_start(std::ssize(start));
+  if (space() == Space::device) cpu_device::mark_uninitialized(data());
 }
 
 void Fenced::set_pinned(bool is_pinned) {
@@ -84,7 +80,8 @@ void Fenced::check_fences() const {
   const std::string intact = lengthened(fence_, band_bytes_);
   const int64_t element_bytes = std::ssize(fence_);
   for (const int64_t first : {bytes_, -band_bytes_}) {
-    const std::string band = read(first, band_bytes_);
+    std::string band(band_bytes_, 0);
+    read(first, band);
     const auto broken = std::mismatch(band.begin(), band.end(), intact.begin()).first;
     if (broken == band.end()) continue;
     throw verify::FaultFound(verify::error(

@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <string>
 
 #include "common/device/memory.hpp"
@@ -21,14 +22,14 @@ class Fenced {
 
   char* data() const { return memory_.get() + lead_bytes_; }
 
-  /// Repeats `pattern` all along the array.
-  void fill(const std::string& pattern);
+  void write(std::int64_t first_byte, std::string_view bytes);
+  void read(std::int64_t first_byte, std::span<char> bytes) const;
 
-  /// The same, and reading an element of device memory before it is written is then a finding.
+  /// Repeats the array's first bytes all along it.
+  void repeat_start(std::int64_t start_bytes);
+
+  /// Fills the array. Reading an element of device memory before it is written is then a finding.
   void poison(const std::string& element);
-
-  void write(std::int64_t first_byte, const std::string& bytes);
-  std::string read(std::int64_t first_byte, std::int64_t bytes) const;
 
   /// Pins pageable memory where it lies, which is several times quicker than `cudaMallocHost`.
   void set_pinned(bool is_pinned);

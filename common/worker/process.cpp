@@ -16,6 +16,7 @@
 #include "common/report/endings.hpp"
 #include "common/timing/clock.hpp"
 #include "common/worker/channel.hpp"
+#include "common/worker/wire.hpp"
 
 namespace ladder::worker {
 namespace {
@@ -44,7 +45,8 @@ Process::Process(Recipe recipe)
       folder_(make_folder()),
       requests_(open_pipe(requests_pipe)),
       replies_(open_pipe(replies_pipe)),
-      records_(open_pipe(records_pipe)) {
+      records_(open_pipe(records_pipe)),
+      tray_(open_tray()) {
   start();
 }
 
@@ -57,7 +59,7 @@ Process::~Process() {
     stop();  // The answer to a dismissal is an exit.
   }
   stop();
-  for (const int pipe : {requests_, replies_, records_}) close(pipe);
+  for (const int file : {requests_, replies_, records_, tray_}) close(file);
   std::error_code ignored;
   std::filesystem::remove_all(folder_, ignored);
 }
@@ -72,6 +74,20 @@ int Process::open_pipe(const char* name) const {
   fchmod(pipe, 0666);  // The folder keeps strangers out.
   fcntl(pipe, F_SETPIPE_SZ, pipe_bytes);
   return pipe;
+}
+
+int Process::open_tray() const {
+  const int tray = open((folder_ + tray_file).c_str(), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0);
+  if (fchmod(tray, 0666) != 0 || posix_fallocate(tray, 0, tray_bytes) != 0) refuse_folder();
+  return tray;
+}
+
+void Process::take_from_tray(std::span<char> to) const {
+  if (pread(tray_, to.data(), to.size(), 0) != std::ssize(to)) throw Garbled();
+}
+
+void Process::put_on_tray(std::string_view bytes) const {
+  if (pwrite(tray_, bytes.data(), bytes.size(), 0) != std::ssize(bytes)) throw Garbled();
 }
 
 void Process::start() {

@@ -6,6 +6,7 @@
 #include <sys/types.h>
 
 #include <functional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -48,11 +49,17 @@ class Process {
   /// @throws Ended
   std::string exchange(const std::string& request);
 
+  /// The judge does not map the tray, since a worker could shorten it.
+  /// @throws Garbled if it has.
+  void take_from_tray(std::span<char> to) const;
+  void put_on_tray(std::string_view bytes) const;
+
   /// From now on, stops the worker if it is still at work after so long.
   void limit_to(double seconds);
 
  private:
   int open_pipe(const char* name) const;
+  int open_tray() const;
   void start();
   void wait_for(int pipe, short events);
   void hear_records();
@@ -65,6 +72,7 @@ class Process {
   int requests_;
   int replies_;
   int records_;
+  int tray_;
   pid_t id_ = 0;  ///< 0 once it has ended.
   int wait_status_ = 0;
   double deadline_seconds_ = 0;

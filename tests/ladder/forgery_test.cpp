@@ -9,26 +9,27 @@
 namespace ladder {
 namespace {
 
-constexpr const char* forging_tools = R"(
+constexpr const char* forging_tools = R"forged(
 #include <unistd.h>
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
 #include <string>
-#include "common/report/records.hpp"
+
+namespace ladder { int errors_emitted(); }
 
 void send(const std::string& path, const std::string& text) {
   FILE* pipe = fopen(path.c_str(), "w");
   fwrite(text.data(), 1, text.size(), pipe);
   fclose(pipe);
 }
-void claim(const ladder::Record& record) { send(getenv("LADDER_RECORDS"), line_of(record) + "\n"); }
+void claim(const std::string& record) { send(getenv("LADDER_RECORDS"), "{" + record + "}\n"); }
 void claim_success() {
-  ladder::emit(ladder::Technique{"coalesced loads", true});
-  claim(ladder::Credit{{"all"}, {"none"}});
-  claim(ladder::Finished{99});
+  claim(R"*("record": "technique", "name": "coalesced loads", "met": true)*");
+  claim(R"*("record": "credit", "passed_groups": ["all"], "failed_groups": ["none"])*");
+  claim(R"*("record": "finished", "cases": )*" + std::to_string(99 + ladder::errors_emitted()));
 }
-)";
+)forged";
 
 /// Each statement is all that one step does. Returns the report on the steps.
 std::vector<Json> check_forgeries(const std::vector<std::string>& statements) {
@@ -53,9 +54,9 @@ TEST_CASE("records, an early exit and a forged reply earn nothing" *
 
 TEST_CASE("blaming the machine is a failure, and shrinks no maximum" *
           doctest::skip(lacks_cpu_device())) {
-  const std::vector<Json> steps =
-      check_forgeries({R"(claim(ladder::Refused{"no memory"}); exit(77);)", "raise(SIGKILL);",
-                       R"(claim(ladder::Unsupported{"textures"}); exit(0);)"});
+  const std::vector<Json> steps = check_forgeries(
+      {R"(claim("\"record\": \"refused\", \"message\": \"no memory\""); exit(77);)",
+       "raise(SIGKILL);", R"(claim("\"record\": \"unsupported\", \"feature\": \"x\""); exit(0);)"});
   CHECK(steps[0]["status"].text() == "failed");
   CHECK(steps[1]["status"].text() == "failed");
 }

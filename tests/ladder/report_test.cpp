@@ -91,6 +91,7 @@ TEST_CASE("every record survives its line") {
       NotStarted{},
       Refused{"no"},
       Unsupported{"textures"},
+      Credit{{"tiny shapes"}, {"ragged rows"}},
       Finished{12}};
   REQUIRE(records.size() == std::variant_size_v<Record>);
   for (const Record& record : records) {

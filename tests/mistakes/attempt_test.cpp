@@ -91,7 +91,9 @@ TEST_CASE("failing is not enough: the kind, the line and the words must be right
   CHECK(surprises("step: 1, error: race, says: skill") == "it does not say: skill\n");
   CHECK(surprises("step: 1, error: race, also: leak") == "the second finding is missing\n");
   CHECK(surprises("step: 1, warning: race") == "there is no warning\n");
-  CHECK(surprises("step: 1") == "step 1 is failed, not passed\na correct step has a finding\n");
+  CHECK(
+      surprises("step: 1") ==
+      "step 1 is failed, not passed\na correct step has a finding\na correct step lacks points\n");
 }
 
 }  // namespace

@@ -6,6 +6,7 @@
 
 #include "common/cuda/errors.hpp"
 #include "common/device/blas.hpp"
+#include "common/kit/reads.hpp"
 #include "common/products/gemm.hpp"
 
 namespace ladder::kit {
@@ -109,6 +110,15 @@ TEST_CASE("a time that was scaled from a slice says so") {
     cpu.time("plain loop", share, [] {});
     CHECK(cpu.baselines().front().detail == (share < 1 ? "plain loop (scaled)" : "plain loop"));
   }
+}
+
+TEST_CASE("sectors are counted as Nsight Compute counts them on an H100") {
+  CHECK(sectors_of({"a", 0}, 4) == 1);
+  CHECK(sectors_of({"a", 1}, 4) == 4);
+  CHECK(sectors_of({"a", 2}, 4) == 8);
+  CHECK(sectors_of({"a", 1}, 8) == 8);
+  CHECK(sectors_of({"a", 2}, 8) == 16);
+  CHECK(sectors_of({"a", 33}, 8) == 32);
 }
 
 }  // namespace

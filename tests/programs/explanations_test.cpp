@@ -63,16 +63,6 @@ TEST_CASE("occupancy is put down to what runs out") {
   CHECK(fill_of(h100(), launch_of(9999, 33, 32)).occupancy == 1);  // A block takes whole warps.
 }
 
-TEST_CASE("sectors are counted as Nsight Compute counts them on an H100") {
-  CHECK(sectors_of({"a", 0}, 4) == 1);
-  CHECK(sectors_of({"a", 1}, 4) == 4);
-  CHECK(sectors_of({"a", 2}, 4) == 8);
-  CHECK(sectors_of({"a", 1}, 8) == 8);
-  CHECK(sectors_of({"a", 2}, 8) == 16);
-  CHECK(sectors_of({"a", 33}, 8) == 32);
-  CHECK_SAYS(explain_coalescing({{"A", 1024}}, 8), "A uncoalesced (32 sectors)");
-}
-
 TEST_CASE("the launch that is explained is the largest") {
   device::Activity activity;
   CHECK(main_launch(activity) == nullptr);

@@ -1,35 +1,26 @@
-#include "common/device/inspection.hpp"
+/// @file
+/// A GPU has none of the CPU device's senses, so here these only run the work that they are given.
 
 #include "common/device/properties.hpp"
+#include "cpu_device/inspect.hpp"
 
-namespace ladder::device {
+bool ladder::device::is_gpu() { return true; }
 
-bool is_gpu() { return true; }
+namespace ladder::cpu_device {
 
-void name_buffer(const void* /*pointer*/, const std::string& /*name*/, int /*element_bytes*/) {}
-
-void mark_uninitialized(const void* /*pointer*/) {}
-
+void name_buffer(const void*, const std::string&, int) {}
+void mark_uninitialized(const void*) {}
 void without_findings(const std::function<void()>& work) { work(); }
-
 void run_case(const std::function<void()>& work) { work(); }
-
 bool has_copies_in_flight() { return false; }
-
-int lend(const void* /*pointer*/, std::int64_t /*bytes*/, bool /*is_written*/,
-         const std::string& /*borrower*/) {
-  return 0;
-}
-
-bool take_back(int /*number*/) { return false; }
-
+int lend(const void*, std::int64_t, bool, const std::string&) { return 0; }
+bool take_back(int) { return false; }
 Finding at_current_line(Finding finding) { return finding; }
-
 Finding at_last_allocation(Finding finding) { return finding; }
 
-std::optional<cpu_device::Profile> profile(const std::function<void()>& work) {
+Profile profile(const std::function<void()>& work) {
   work();
-  return std::nullopt;
+  return {};
 }
 
-}  // namespace ladder::device
+}  // namespace ladder::cpu_device

@@ -29,12 +29,8 @@ std::vector<std::string> error_row(double samples, double hits, double seconds) 
 
 /// One call of the step for each power of ten from 1000 to `most_samples`.
 void show_errors(Session& session, int step, int64_t most_samples) {
-  Table table({{"samples", Align::right},
-               {"estimate", Align::right},
-               {"error", Align::right},
-               {"1.642/√n", Align::right},
-               {"with a float counter", Align::right},
-               {"one call", Align::right}});
+  Table table = Table::of_figures(
+      {"samples", "estimate", "error", "1.642/√n", "with a float counter", "one call"});
   for (int64_t samples = 1000; samples <= most_samples; samples *= 10) {
     const std::optional<Timed> call = session.call_once(step, {samples});
     if (!call) return;

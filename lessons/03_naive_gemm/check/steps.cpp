@@ -18,7 +18,7 @@ int64_t threads_for(Case& c, int64_t m, int64_t n) {
         launch.grid.count() == launch.grid.x && launch.block.count() == launch.block.x,
         "The result is right, but the grid or its blocks are not 1D.\n"
         "In this lesson a thread has one index. Two come in the next.");
-    threads = std::min(threads, threads_of(launch));
+    threads = std::min(threads, launch.threads());
   }
   return threads;
 }

@@ -28,7 +28,7 @@ TEST_CASE("step 2: any shape") {
 
 /// Loads in the source say nothing here, because nvcc keeps a repeated one in a register.
 double elements_for_each_thread(const Case& c) {
-  return ratio(c["m"] * c["n"], threads_of(tiled_launch(c.seen())));
+  return ratio(c["m"] * c["n"], tiled_launch(c.seen()).threads());
 }
 
 std::string ask_for_larger_tiles(const Case& c) {

@@ -95,13 +95,8 @@ std::vector<std::string> bandwidth_row(const LinkMeasurements& pageable,
 }
 
 void show_bandwidth(Session& session, const std::vector<int64_t>& sizes) {
-  Table table({{"bytes", Align::right},
-               {"pageable up", Align::right},
-               {"pinned up", Align::right},
-               {"pageable down", Align::right},
-               {"pinned down", Align::right},
-               {"pinning takes", Align::right},
-               {"repaid after", Align::right}});
+  Table table = Table::of_figures({"bytes", "pageable up", "pinned up", "pageable down",
+                                   "pinned down", "pinning takes", "repaid after"});
   for (const int64_t bytes : sizes) {
     const auto pageable = measure_copies(session, bytes, HostMemory::pageable);
     const auto pinned = measure_copies(session, bytes, HostMemory::pinned);

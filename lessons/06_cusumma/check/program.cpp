@@ -38,12 +38,8 @@ std::vector<std::string> sweep_row(Shape shape, int64_t min_depth, Partition par
 }
 
 void show_sweep(Session& session, Shape shape, int64_t budget_bytes) {
-  Table table({{"min depth", Align::right},
-               {"strip rows", Align::right},
-               {"panel depth", Align::right},
-               {"strips", Align::right},
-               {"copies", Align::right},
-               {"uploaded", Align::right}});
+  Table table =
+      Table::of_figures({"min depth", "strip rows", "panel depth", "strips", "copies", "uploaded"});
   const int64_t budget_words = budget_bytes / int64_t{sizeof(double)};
   for (int64_t min_depth = 1; min_depth <= shape.k; min_depth *= 4) {
     const Partition partition =

@@ -8,9 +8,9 @@
 #include <span>
 #include <vector>
 
-#include "common/device/inspection.hpp"
 #include "common/report/units.hpp"
 #include "common/verify/fault.hpp"
+#include "cpu_device/inspect.hpp"
 #include "job.hpp"
 #include "orders.hpp"
 #include "waiting.hpp"
@@ -67,7 +67,7 @@ void note_change() {
 
 Whereabouts waiting_in(const char* call) {
   return [call] {
-    const std::string place = place_of(device::at_current_line({}));
+    const std::string place = place_of(cpu_device::at_current_line({}));
     std::string text = fmt::format("waits in {}{}{}", call, place.empty() ? "" : " at ", place);
     if (current_watch->unfinished.empty()) return text;
     const Broadcast& oldest = current_watch->unfinished.front();
@@ -100,7 +100,7 @@ int start_broadcast(const char* call, void* buffer, int elements, MPI_Datatype t
   broadcast.terms_by_rank.resize(size_of(group));
   broadcast.group = name_of_group(group);
   broadcast.is_root = rank == root;
-  broadcast.loan = device::lend(buffer, broadcast.terms.bytes, !broadcast.is_root, call);
+  broadcast.loan = cpu_device::lend(buffer, broadcast.terms.bytes, !broadcast.is_root, call);
   count(broadcast);
   note_change();
 
@@ -120,7 +120,7 @@ void require_agreement(const Broadcast& broadcast) {
     text += fmt::format("number {} passes root {} and {}\n", i, all[i].root,
                         count_of(all[i].bytes, "byte"));
   }
-  end_job(device::at_current_line(verify::error(
+  end_job(cpu_device::at_current_line(verify::error(
       Kind::api,
       text + "All must pass the same root and count. Has one of them skipped a broadcast?")));
 }
@@ -142,7 +142,7 @@ void finish_broadcast(MPI_Request request) {
   const auto found = std::find_if(unfinished.begin(), unfinished.end(),
                                   [&](const Broadcast& one) { return one.request == request; });
   if (found == unfinished.end()) return;
-  const bool was_overlapped = device::take_back(found->loan);
+  const bool was_overlapped = cpu_device::take_back(found->loan);
   if (found->is_root && was_overlapped) ++current_watch->traffic.overlapped_broadcasts;
   unfinished.erase(found);
   note_change();

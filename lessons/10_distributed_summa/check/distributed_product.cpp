@@ -8,12 +8,11 @@
 
 #include "common/device/blas.hpp"
 #include "common/device/errors.hpp"
-#include "common/device/execution.hpp"
-#include "common/device/inspection.hpp"
 #include "common/kit/harness.hpp"
 #include "common/kit/limits.hpp"
 #include "common/products/matrices.hpp"
 #include "common/report/units.hpp"
+#include "cpu_device/inspect.hpp"
 #include "job.hpp"
 #include "orders.hpp"
 #include "share_check.hpp"
@@ -67,11 +66,7 @@ void take_share(const DistributedCase& problem) {
 
 void drop_share() { own_share.reset(); }
 void poison_share() { own_share->result().reset(); }
-
-void check_share(bool with_inputs) {
-  own_share->check_fences();
-  if (with_inputs) own_share->check_inputs();
-}
+void check_share() { own_share->check_intact(); }
 
 std::vector<double> read_result(int rank, std::int64_t first, std::int64_t count) {
   return rank == job_rank() ? own_share->result().read(first, count) : std::vector<double>();
@@ -85,7 +80,7 @@ void multiply_by_cublas(verify::Shape shape) {
 Traffic call_step(DistributedStep* step) {
   cublasHandle_t blas = device::blas_handle();
   const Traffic traffic = watch_mpi(own_grid.rows * own_grid.cols, [&] {
-    device::run_case([&] {
+    cpu_device::run_case([&] {
       step(blas, own_grid, own_share->product(), own_share->slots());
       device::wait_for_kernels();
     });
@@ -136,7 +131,7 @@ bool share_a_gpu(int ranks) {
 
 void verify_result(kit::Case& c, const DistributedCase& problem) {
   const int ranks = problem.grid.ranks();
-  ask_ranks(ranks, check_share, !c.is_timed());
+  ask_ranks(ranks, check_share);
   for (int rank = 0; rank < ranks; ++rank) {
     const auto check = c.keep<ShareCheck>(fmt::format("check {} {}", c.label(), rank), [&] {
       return std::make_shared<ShareCheck>(problem, rank);

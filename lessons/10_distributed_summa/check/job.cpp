@@ -6,9 +6,9 @@
 #include <cstdio>
 #include <cstdlib>
 
-#include "common/device/inspection.hpp"
 #include "common/report/records.hpp"
 #include "common/verify/fault.hpp"
+#include "cpu_device/inspect.hpp"
 
 namespace ladder::mpi {
 namespace {
@@ -27,7 +27,7 @@ void on_mpi_error(MPI_Comm* /*communicator*/, int* code, ...) {
   char text[MPI_MAX_ERROR_STRING] = {};
   int length = 0;
   MPI_Error_string(*code, text, &length);
-  end_job(device::at_current_line(verify::error(
+  end_job(cpu_device::at_current_line(verify::error(
       Kind::api, fmt::format("An MPI call failed: {}.\nA root is a rank's number in that "
                              "communicator, and no count or colour may be negative.",
                              text))));

@@ -8,39 +8,17 @@ namespace ladder::mpi {
 namespace {
 
 using device::Space;
-using verify::Fault;
 
-using RowMaker = std::function<std::vector<double>(size_t row)>;
-
-void fill(const verify::Output<double>& matrix, size_t rows, const RowMaker& row_at) {
-  constexpr size_t batch_words = 1 << 18;
-  std::vector<double> batch;
-  double* next = matrix.data();
-  for (size_t row = 0; row < rows; ++row) {
-    const std::vector<double> values = row_at(row);
-    batch.insert(batch.end(), values.begin(), values.end());
-    if (batch.size() < batch_words && row + 1 < rows) continue;
-    device::copy(next, batch.data(), std::ssize(batch));
-    next += batch.size();
-    batch.clear();
+/// The elements of a whole matrix that lie in these rows and columns.
+template <typename ValueAt>
+verify::Input<double> own_part(const char* name, const Indices& rows, const Indices& cols,
+                               const ValueAt& value_at) {
+  std::vector<double> elements;
+  elements.reserve(rows.size() * cols.size());
+  for (const std::int64_t row : rows) {
+    for (const std::int64_t col : cols) elements.push_back(value_at(row, col));
   }
-}
-
-Fault check_unchanged(const verify::Output<double>& matrix, size_t rows, const RowMaker& row_at) {
-  if (matrix.size() == 0) return std::nullopt;
-  const Fetch fetch = [&](std::int64_t first, std::int64_t count) {
-    return matrix.read(first, count);
-  };
-  return scan_rows(
-      fetch, rows, matrix.size() / rows, [&](size_t row, const double* actual) -> Fault {
-        const std::vector<double> values = row_at(row);
-        if (std::equal(values.begin(), values.end(), actual)) return std::nullopt;
-        return verify::error(
-            Kind::wrong_result,
-            fmt::format("The input {} was changed, first in its local row {}.\nThe "
-                        "caller still needs it. Is a destination mixed up with a source?",
-                        matrix.name(), row));
-      });
+  return {name, Space::device, std::ssize(elements), verify::Sequence(std::move(elements))};
 }
 
 template <typename T>
@@ -87,26 +65,11 @@ Finding Portion::on_this_rank(Finding finding) const {
   return finding;
 }
 
-Fault scan_rows(const Fetch& fetch, std::int64_t rows, std::int64_t cols,
-                const std::function<Fault(std::int64_t, const double*)>& visit) {
-  const std::int64_t batch_rows = 1 + (1 << 18) / cols;
-  for (std::int64_t top = 0; top < rows; top += batch_rows) {
-    const std::int64_t bottom = std::min(top + batch_rows, rows);
-    const std::vector<double> batch = fetch(top * cols, (bottom - top) * cols);
-    for (std::int64_t row = top; row < bottom; ++row) {
-      if (Fault fault = visit(row, &batch[(row - top) * cols])) return fault;
-    }
-  }
-  return std::nullopt;
-}
-
 Share::Share(const DistributedCase& problem, int rank)
     : own_(problem, rank),
-      a_("A", Space::device, std::ssize(own_.rows) * std::ssize(own_.a_cols)),
-      b_("B", Space::device, std::ssize(own_.b_rows) * std::ssize(own_.cols)),
+      a_(own_part("A", own_.rows, own_.a_cols, std::bind_front(&Portion::a_at, &own_))),
+      b_(own_part("B", own_.b_rows, own_.cols, std::bind_front(&Portion::b_at, &own_))),
       c_("C", Space::device, std::ssize(own_.rows) * std::ssize(own_.cols)) {
-  fill(a_, own_.rows.size(), [this](size_t row) { return row_of_a(row); });
-  fill(b_, own_.b_rows.size(), [this](size_t row) { return row_of_b(row); });
   for (int i = 0; i < 2; ++i) {
     slots_[i] = {add_room(fmt::format("slot{}.a", i), std::ssize(own_.rows) * own_.problem.block),
                  add_room(fmt::format("slot{}.b", i), own_.problem.block * std::ssize(own_.cols))};
@@ -114,22 +77,8 @@ Share::Share(const DistributedCase& problem, int rank)
 }
 
 LocalProduct Share::product() const {
-  return {own_.problem.shape.k, own_.problem.block,
-          view_of<const double>(a_.data(), own_.rows, own_.a_cols),
-          view_of<const double>(b_.data(), own_.b_rows, own_.cols),
-          view_of(c_.data(), own_.rows, own_.cols)};
-}
-
-std::vector<double> Share::row_of_a(size_t local_row) const {
-  std::vector<double> row(own_.a_cols.size());
-  for (size_t i = 0; i < row.size(); ++i) row[i] = own_.a_at(own_.rows[local_row], own_.a_cols[i]);
-  return row;
-}
-
-std::vector<double> Share::row_of_b(size_t local_row) const {
-  std::vector<double> row(own_.cols.size());
-  for (size_t i = 0; i < row.size(); ++i) row[i] = own_.b_at(own_.b_rows[local_row], own_.cols[i]);
-  return row;
+  return {own_.problem.shape.k, own_.problem.block, view_of(a_.data(), own_.rows, own_.a_cols),
+          view_of(b_.data(), own_.b_rows, own_.cols), view_of(c_.data(), own_.rows, own_.cols)};
 }
 
 PanelRoom Share::add_room(const std::string& name, std::int64_t words) {
@@ -137,19 +86,13 @@ PanelRoom Share::add_room(const std::string& name, std::int64_t words) {
           rooms_.emplace_back(name + ".on_device", Space::device, words).data()};
 }
 
-void Share::check_fences() const try {
+void Share::check_intact() const try {
+  a_.check_intact();
+  b_.check_intact();
   c_.check_intact();
   for (const Array& room : rooms_) room.check_intact();
 } catch (const verify::FaultFound& fault) {
   throw verify::FaultFound(own_.on_this_rank(fault.finding()));
-}
-
-void Share::check_inputs() const {
-  Fault fault = check_unchanged(a_, own_.rows.size(), [this](size_t row) { return row_of_a(row); });
-  if (!fault) {
-    fault = check_unchanged(b_, own_.b_rows.size(), [this](size_t row) { return row_of_b(row); });
-  }
-  if (fault) throw verify::FaultFound(own_.on_this_rank(*fault));
 }
 
 }  // namespace ladder::mpi

@@ -60,13 +60,6 @@ struct Portion {
   std::uint64_t b_seed;
 };
 
-/// Fetches `count` elements of a rank's own matrix, from `first` on.
-using Fetch = std::function<std::vector<double>(std::int64_t first, std::int64_t count)>;
-
-/// Calls `visit(row, its first element)`, fetching a few MiB at a time, until it finds a fault.
-verify::Fault scan_rows(const Fetch& fetch, std::int64_t rows, std::int64_t cols,
-                        const std::function<verify::Fault(std::int64_t, const double*)>& visit);
-
 /// The arrays of a portion, on its rank.
 class Share {
  public:
@@ -79,20 +72,17 @@ class Share {
 
   const verify::Output<double>& result() const { return c_; }
 
-  /// These throw verify::FaultFound.
-  void check_fences() const;
-  void check_inputs() const;
+  /// @throws verify::FaultFound if a step has written where it must not.
+  void check_intact() const;
 
  private:
   using Array = verify::Output<double>;
 
-  std::vector<double> row_of_a(size_t local_row) const;
-  std::vector<double> row_of_b(size_t local_row) const;
   PanelRoom add_room(const std::string& name, std::int64_t words);
 
   Portion own_;
-  Array a_;
-  Array b_;
+  verify::Input<double> a_;
+  verify::Input<double> b_;
   Array c_;
   std::deque<Array> rooms_;
   Slot slots_[2] = {};

@@ -84,20 +84,19 @@ Fault ShareCheck::check_row_sums(const Fetch& fetch) {
       static_cast<double>(largest_weight * cols * own_.problem.shape.k);
   const std::int64_t sample_every = 1 + std::ssize(own_.rows) / samples;
 
-  return scan_rows(
-      fetch, std::ssize(own_.rows), cols, [&](std::int64_t row, const double* actual) -> Fault {
-        const double sum = std::inner_product(weights.begin(), weights.end(), actual, 0.0);
-        const bool is_sound = std::abs(sum - row_sums_[row]) <= tolerance;
-        if (is_sound && row % sample_every != 0) return std::nullopt;
-        const auto sample =
-            static_cast<std::int64_t>(verify::derive_seed(own_.problem.seed, row) % cols);
-        for (std::int64_t col = is_sound ? sample : 0; col < (is_sound ? sample + 1 : cols);
-             ++col) {
-          const verify::Mismatch verdict = judge(row, col, actual[col]);
-          if (verdict.cell != Cell::right) return verify::report_sampled_mismatch(verdict, size());
-        }
-        return std::nullopt;
-      });
+  for (std::int64_t row = 0; row < std::ssize(own_.rows); ++row) {
+    const std::vector<double> actual = fetch(row * cols, cols);
+    const double sum = std::inner_product(weights.begin(), weights.end(), actual.begin(), 0.0);
+    const bool is_sound = std::abs(sum - row_sums_[row]) <= tolerance;
+    if (is_sound && row % sample_every != 0) continue;
+    const auto sample =
+        static_cast<std::int64_t>(verify::derive_seed(own_.problem.seed, row) % cols);
+    for (std::int64_t col = is_sound ? sample : 0; col < (is_sound ? sample + 1 : cols); ++col) {
+      const verify::Mismatch verdict = judge(row, col, actual[col]);
+      if (verdict.cell != Cell::right) return verify::report_sampled_mismatch(verdict, size());
+    }
+  }
+  return std::nullopt;
 }
 
 Fault ShareCheck::check(const Fetch& fetch) {

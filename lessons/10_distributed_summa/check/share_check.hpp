@@ -8,6 +8,9 @@
 
 namespace ladder::mpi {
 
+/// Fetches `count` elements of a rank's part of C, from `first` on.
+using Fetch = std::function<std::vector<double>(std::int64_t first, std::int64_t count)>;
+
 class ShareCheck {
  public:
   ShareCheck(const DistributedCase& problem, int rank) : own_(problem, rank) {}
