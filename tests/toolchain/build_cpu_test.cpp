@@ -41,12 +41,20 @@ TEST_CASE_FIXTURE(Submission, "a broken constant stops the steps that use it") {
 
 TEST_CASE_FIXTURE(Submission,
                   "an error that no step needs stops none, but the file is not complete") {
-  for (const char* prefix : {"#include <absent.h>", "int main() {}", "}"}) {
+  for (const char* prefix : {"#include <absent.h>", "int main() { oops; }", "}"}) {
     CAPTURE(prefix);
     const Build built = build_lesson(lesson_with(prefix, "", "", ""));
     CHECK(obstacles_in(built).empty());
     CHECK_FALSE(built.complete());
   }
+}
+
+TEST_CASE_FIXTURE(Submission, "the student's own main is left out with a warning") {
+  const Build built = build_lesson(lesson_with("int main() {}", "", "", ""));
+  CHECK(built.complete());
+  REQUIRE(built.findings.size() == 1);
+  CHECK(built.findings[0].line == 2);
+  CHECK(built.findings[0].message.starts_with("Your `main` was left out"));
 }
 
 TEST_CASE_FIXTURE(Submission, "a helper that is only declared stops the step that calls it") {

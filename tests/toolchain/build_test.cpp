@@ -72,5 +72,20 @@ TEST_CASE_FIXTURE(Submission, "a missing brace stops only its own step") {
   CHECK(obstacles_in(build_lesson(lesson_with("", "if (n > 0) {", "", ""))) == "add_one_block:3 ");
 }
 
+TEST_CASE_FIXTURE(Submission,
+                  "a pasted character is named, unless it is in a comment or a string") {
+  const auto first_error = [&](const std::string& text) {
+    const Finding finding = build_alone(text).findings.at(0);
+    return place_of(finding) + " " + finding.message;
+  };
+  CHECK(first_error("int main() {\n\u00A0 return 0;\n}\n")
+            .starts_with("work.cu:2 This line has a no-break space"));
+  write_file(file("mine.cuh"), "\n\nconst char* word = \u201Cword\u201D;\n");
+  CHECK(first_error("#include \"mine.cuh\"\nint main() {}\n")
+            .starts_with("mine.cuh:3 This line has a curly quote"));
+  CHECK(first_error("int main() { oops(\"\u00A0\"); }  // It\u2019s wrong.\n").find("oops") !=
+        std::string::npos);
+}
+
 }  // namespace
 }  // namespace ladder::toolchain

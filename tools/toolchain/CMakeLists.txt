@@ -1,7 +1,7 @@
 add_library(ladder_toolchain STATIC
   architectures.cpp build_json.cpp cache.cpp check.cpp compile_cpu.cpp compile_gpu.cpp
   definitions.cpp diagnostics.cpp files.cpp interrupts.cpp job.cpp link.cpp overreach.cpp
-  process.cpp recovery.cpp seal.cpp settings.cpp starter.cpp toolchain.cpp)
+  pasted.cpp process.cpp recovery.cpp seal.cpp settings.cpp starter.cpp toolchain.cpp)
 target_link_libraries(ladder_toolchain PUBLIC ladder_report PRIVATE ladder_rewriter Threads::Threads)
 
 add_executable(ladder-cc ladder_cc.cpp)

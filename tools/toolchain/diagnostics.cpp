@@ -91,7 +91,7 @@ void follow_trail(Diagnostic& diagnostic, const std::string& source, int line) {
 }
 
 Diagnostic diagnostic_for(const Finding& finding, const std::string& source) {
-  Diagnostic diagnostic{.finding = finding};
+  Diagnostic diagnostic{.finding = finding, .origin = {finding.file, finding.line}};
   std::string& message = diagnostic.finding.message;
   if (finding.file == source) diagnostic.blamed_line = finding.line;
   for (const std::string& symbol : symbols_after("function", message)) {

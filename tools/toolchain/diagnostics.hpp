@@ -4,6 +4,7 @@
 
 #include <filesystem>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "common/report/finding.hpp"
@@ -17,6 +18,8 @@ struct Diagnostic {
   /// The line of the source to give up in order to be rid of this, or 0. For an error that a
   /// template has only with certain arguments, it is the line that asked for those.
   int blamed_line = 0;
+
+  std::pair<std::string, int> origin{};  ///< The file and the line that the compiler named.
 
   std::string symbol{};       ///< The mangled name that it is about, where tools give no line.
   std::string unsupported{};  ///< If the code is valid CUDA, what the CPU device lacks.

@@ -11,6 +11,7 @@
 #include "tools/toolchain/files.hpp"
 #include "tools/toolchain/link.hpp"
 #include "tools/toolchain/overreach.hpp"
+#include "tools/toolchain/pasted.hpp"
 #include "tools/toolchain/recovery.hpp"
 #include "tools/toolchain/settings.hpp"
 
@@ -66,10 +67,13 @@ Attempt attempt_build(const BuildRequest& request, const Source& source) {
   if (const std::string cause = why_unreadable(source); !cause.empty()) {
     return {{{}, {general_error(cause)}, {}}, {}};
   }
-  const Compiled compiled = request.device == Device::cpu
-                                ? compile_for_cpu(source, request.consult_nvcc)
-                                : compile_for_gpu(source, request.warnings_as_errors);
-  if (compiled.object.empty()) return {{{}, compiled.diagnostics, {}}, {}};
+  Compiled compiled = request.device == Device::cpu
+                          ? compile_for_cpu(source, request.consult_nvcc)
+                          : compile_for_gpu(source, request.warnings_as_errors);
+  if (compiled.object.empty()) {
+    name_pasted_characters(source, compiled.diagnostics);
+    return {{{}, compiled.diagnostics, {}}, {}};
+  }
   if (request.product == Product::object) return {{compiled.object, {}, {}}, compiled.diagnostics};
   const bool is_answer = request.product == Product::harness;
   return {link(request, compiled.object), compiled.diagnostics,
@@ -121,12 +125,22 @@ std::vector<Finding> findings_within(const std::vector<Definition>& definitions,
   return findings;
 }
 
+/// A `main` that the student wrote to try things out is no fault, once it is out of the way.
+void excuse_own_main(std::vector<Diagnostic>& causes) {
+  for (Diagnostic& cause : causes) {
+    if (cause.symbol != "main") continue;
+    cause.finding.severity = Severity::warning;
+    cause.finding.message = "Your `main` was left out, since the lesson has its own.";
+  }
+}
+
 Build summarize(const BuildRequest& request, const Source& source, const Attempt& last,
                 const Recovery& recovery) {
   Build result;
   result.executable = last.linked.executable;
   result.judge = request.check.judge;
   std::vector<Diagnostic> errors = recovery.causes();
+  if (!result.executable.empty()) excuse_own_main(errors);
   errors.insert(errors.end(), last.linked.errors.begin(), last.linked.errors.end());
 
   std::map<std::string, std::vector<Diagnostic>> absences;
