@@ -29,7 +29,7 @@ std::string zip_with(const Files& files) {
   return bytes.substr(0, used);
 }
 
-std::map<std::string, Answer> answers_in_zip(const Files& files) {
+std::map<std::string, Taken> answers_in_zip(const Files& files) {
   const ScratchFolder scratch;
   write_file(scratch.path() / "class.zip", zip_with(files));
   return answers_in(scratch.path() / "class.zip");

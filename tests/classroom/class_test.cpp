@@ -4,21 +4,11 @@
 #include "tests/classroom/classroom.hpp"
 #include "tests/ladder/text_checks.hpp"
 #include "tools/classroom/intake/archive.hpp"
-#include "tools/classroom/store.hpp"
 
 namespace ladder::classroom {
 namespace {
 
 namespace fs = std::filesystem;
-
-double points_of(const std::vector<int>& step_numbers) {
-  double points = 0;
-  for (const int number : step_numbers) {
-    const Step& step = first_lesson().steps.at(number - 1);
-    points += step.points + step.technique_points;
-  }
-  return points;
-}
 
 struct Pupil {
   std::string name;
@@ -41,21 +31,20 @@ std::vector<Pupil> mixed_class() {
           {"Forgetful", "report.pdf", "%PDF", "missing", 0, "Missing"}};
 }
 
-/// Grades the mixed class from a download with `files`, where `pattern` makes each pupil's path of
-/// their name, id and file. A build without libarchive takes it unpacked.
-void check_mixed_class(const Classroom& room, const std::string& pattern, Files files,
-                       const std::vector<std::string>& options) {
+/// The mixed class, graded from folders that are named for the pupils' ids. It is run only once.
+const Classroom& graded_mixed_class() {
+  static const Classroom room;
+  if (exists(room.folder() / "out")) return room;
   int id = 0;
   for (const Pupil& pupil : mixed_class())
-    files[fmt::format(fmt::runtime(pattern), pupil.name, ++id, pupil.file)] = pupil.text;
-  room.write("class", files);
-  if (LADDER_HAVE_ARCHIVES) room.write(".", {{"class.zip", zip_of(room.folder() / "class")}});
-  const ProcessResult run =
-      room.ladder(Classroom::grading(LADDER_HAVE_ARCHIVES ? "class.zip" : "class", "out", options));
-  REQUIRE_MESSAGE(run.succeeded(), run.output);
+    room.write(fmt::format("class/{}", ++id), {{pupil.file, pupil.text}});
+  room.output_of(Classroom::grading("class", "out"));
+  return room;
+}
 
+void check_mixed_grades(const Classroom& room) {
   auto grades = room.grades("out");
-  id = 0;
+  int id = 0;
   for (const Pupil& pupil : mixed_class()) {
     Row& row = grades[std::to_string(++id)];
     CHECK_MESSAGE(row["status"] == pupil.status, row["reason"]);
@@ -63,6 +52,24 @@ void check_mixed_class(const Classroom& room, const std::string& pattern, Files 
     CHECK(row["max_score"] == format_score(points_of({1, 2, 3})));
     CHECK_SAYS(row["reason"], pupil.reason);
   }
+}
+
+/// Grades the mixed class from a download with `files`, where `pattern` makes each pupil's path of
+/// their name, id and file. A build without libarchive takes it unpacked. The runs of the
+/// same files are at hand, so they need no repeating.
+void check_mixed_class(const Classroom& room, const std::string& pattern, Files files,
+                       const std::vector<std::string>& options) {
+  int id = 0;
+  for (const Pupil& pupil : mixed_class())
+    files[fmt::format(fmt::runtime(pattern), pupil.name, ++id, pupil.file)] = pupil.text;
+  room.write("class", files);
+  if (LADDER_HAVE_ARCHIVES) room.write(".", {{"class.zip", zip_of(room.folder() / "class")}});
+  fs::copy(graded_mixed_class().folder() / "out", room.folder() / "out",
+           fs::copy_options::recursive);
+  CHECK_SAYS(room.output_of(
+                 Classroom::grading(LADDER_HAVE_ARCHIVES ? "class.zip" : "class", "out", options)),
+             "4 graded already, and 0 to go");
+  check_mixed_grades(room);
 }
 
 /// A gradebook's cell for a pupil, in a column that is worth 100.
@@ -73,10 +80,10 @@ std::string percent_for(int id) {
 TEST_CASE("A mixed class from Canvas" * doctest::skip(lacks_cpu_device())) {
   const Classroom room;
   const std::string head = "Student,ID,Add (4)\r\nPoints Possible,,100\r\n";
-  room.write(".", {{"export.csv", head + "\"Díaz, Zoë\",1,\r\nT,2,\r\nAbsent,6,\r\n"}});
+  room.write(".", {{"export.csv", head + "\"Díaz, Zoë\",1,\r\nTypo,2,\r\nAbsent,6,\r\n"}});
   check_mixed_class(room, "{0}_{1}_90{1}_{2}", {}, {"--gradebook", "export.csv"});
   CHECK(room.read("out/gradebook.csv") ==
-        head + fmt::format("\"Díaz, Zoë\",1,100\r\nT,2,{}\r\nAbsent,6,\r\n", percent_for(2)));
+        head + fmt::format("\"Díaz, Zoë\",1,100\r\nTypo,2,{}\r\nAbsent,6,\r\n", percent_for(2)));
   CHECK(room.grades("out")["1"]["student"] == "Díaz, Zoë");
   CHECK(room.grades("out")["6"]["status"] == missing);
 }
@@ -95,8 +102,9 @@ TEST_CASE("A mixed class from Gradescope" * doctest::skip(lacks_cpu_device())) {
   std::string list;
   int id = 0;
   for (const Pupil& pupil : mixed_class()) {
-    list += fmt::format("submission_{0}:\n  :submitters:\n  - :name: {1}\n    :sid: '{0}'\n", ++id,
-                        pupil.name);
+    list += fmt::format(
+        "submission_{0}:\n  :submitters:\n  - :name: {1}\n    :sid: '{0}'\n    :email: '{0}'\n",
+        ++id, pupil.name);
   }
   check_mixed_class(room, "assignment_8_export/submission_{1}/{2}",
                     {{"assignment_8_export/submission_metadata.yml", list}}, {});
@@ -104,8 +112,8 @@ TEST_CASE("A mixed class from Gradescope" * doctest::skip(lacks_cpu_device())) {
 }
 
 TEST_CASE("A mixed class in folders, and an appeal" * doctest::skip(lacks_cpu_device())) {
-  const Classroom room;
-  check_mixed_class(room, "{1}/{2}", {}, {});
+  const Classroom& room = graded_mixed_class();
+  check_mixed_grades(room);
   Row row = room.grades("out")["2"];
   CHECK_SAYS(room.read("out/feedback/2.html"), "--seed " + row["seed"]);
   CHECK_OMITS(room.read("out/feedback/2.html"), "marmalade");
@@ -143,13 +151,16 @@ TEST_CASE("A killed run resumes, and only what changed is graded again" *
   CHECK_SAYS(room.ladder(arguments).output, "are kept in out/replaced/1");
   CHECK(room.grades("out")["bea"]["status"] == "passed");
   CHECK(room.read("out/replaced/1/grades.csv") == "edited by hand");
-  const Student bea = make_student("bea", "bea", "folder");
-  CHECK(load_result(room.folder() / "out/replaced/1", bea).value().status == "not-started");
+  CHECK(room.result_in("out/replaced/1", "bea").score.status == "not-started");
 
   room.check_refuses(Classroom::grading("class", "out", {"--seed", "5"}),
                      "another course file or seed");
   room.write("other", {{"cy/vector_add.cu", ""}});
-  room.check_refuses(Classroom::grading("other", "out"), "holds another class");
+  room.check_refuses(Classroom::grading({"3"}, "class", "out", {}),
+                     "another lesson, 01 Vector add");
+  room.check_refuses(
+      {"grade", "class", "--lesson", "1", "--out", "out", "--device", "cpu", "--already-sandboxed"},
+      "--course must name again");
   room.check_refuses(Classroom::grading("class", "other"), "already holds other files");
   room.check_refuses(Classroom::grading("class", "class/out"), "among the submissions");
 }
@@ -205,6 +216,34 @@ TEST_CASE("A late arrival leaves no stale grade in another shard" *
 
   CHECK(room.ladder({"merge", "parts/shard-1", "parts/shard-2", "--out", "all"}).succeeded());
   CHECK(room.grades("all")["bea"]["status"] == needs_review);
+}
+
+TEST_CASE("What check tells a student with a header or a main of their own, grade gives" *
+          doctest::skip(lacks_cpu_device())) {
+  const Classroom room;
+  const std::string source =
+      solution_with({"if (is_empty(n)) return;"}, "#include \"../mine.cuh\"\n");
+  room.write("class", {{"al/hw/vector_add.cu", source + "int main() {}\n"},
+                       {"al/mine.cuh", "inline bool is_empty(int n) { return n == 0; }\n"}});
+  CHECK_SAYS(
+      room.output_of({"check", "1", "--file", "class/al/hw/vector_add.cu", "--device", "cpu"}),
+      "Your `main` was left out");
+  // The submissions may also follow the lesson.
+  room.output_of(Classroom::grading({"1", "class"}, "", "out", {}));
+  CHECK(room.grades("out")["al"]["status"] == "passed");
+  CHECK(room.grades("out")["al"]["score"] == format_score(points_of({1, 2, 3})));
+  CHECK_SAYS(room.read("out/feedback/al.html"), "--file 01_vector_add/src/vector_add.cu");
+  CHECK_SAYS(room.read("out/submissions/al/01_vector_add/mine.cuh"), "is_empty");
+}
+
+TEST_CASE("Where AppArmor blocks bubblewrap, the remedy keeps the isolation") {
+  Classroom room;
+  room.write("class", {{"al/vector_add.cu", ""}});
+  room.fake_program("bwrap", "echo 'bwrap: setting up uid map: Permission denied' >&2; exit 1");
+  const ProcessResult run = room.ladder({"grade", "class", "--lesson", "1", "--out", "out"});
+  CHECK(run.code == 2);
+  CHECK_SAYS(run.output, "my work/bin/bwrap\" flags=(unconfined) { userns, }' | sudo tee");
+  CHECK_OMITS(run.output, "--already-sandboxed");
 }
 
 TEST_CASE("A fault of the machine gives no score" * doctest::skip(lacks_cpu_device())) {

@@ -21,24 +21,50 @@ void Classroom::fake_program(const std::string& program, const std::string& comm
 
 std::vector<std::string> Classroom::grading(const std::string& submissions, const std::string& out,
                                             const std::vector<std::string>& more) {
-  std::vector<std::string> arguments = {"grade",    submissions, "--lesson", "1",
-                                        "--device", "cpu",       "--course", "course.yaml"};
+  return grading({"1"}, submissions, out, more);
+}
+
+std::vector<std::string> Classroom::grading(const std::vector<std::string>& lessons,
+                                            const std::string& submissions, const std::string& out,
+                                            const std::vector<std::string>& more) {
+  std::vector<std::string> arguments = {"grade",    "--device",    "cpu",
+                                        "--course", "course.yaml", "--lesson"};
+  arguments.insert(arguments.end(), lessons.begin(), lessons.end());
+  if (!submissions.empty()) arguments.insert(arguments.begin() + 1, submissions);
   if (!out.empty()) arguments.insert(arguments.end(), {"--out", out});
   if (lacks_bubblewrap()) arguments.emplace_back("--already-sandboxed");
   arguments.insert(arguments.end(), more.begin(), more.end());
   return arguments;
 }
 
-std::map<std::string, Row> Classroom::grades(const std::string& out) const {
-  const std::vector<CsvRow> lines = parse_csv(read(out + "/grades.csv"), ',').rows;
-  std::map<std::string, Row> rows;
+std::string Classroom::output_of(const std::vector<std::string>& arguments) const {
+  const ProcessResult run = ladder(arguments);
+  REQUIRE_MESSAGE(run.succeeded(), run.output);
+  return run.output;
+}
+
+std::vector<Row> Classroom::rows_of(const std::string& file) const {
+  const std::vector<CsvRow> lines = parse_csv(read(file), ',').rows;
+  std::vector<Row> rows;
   for (auto line = lines.begin() + 1; line != lines.end(); ++line) {
-    Row row;
+    Row& row = rows.emplace_back();
     for (std::size_t i = 0; i < line->cells.size(); ++i)
       row[lines.front().value(i)] = line->value(i);
-    rows[row["id"]] = row;
   }
   return rows;
+}
+
+std::map<std::string, Row> Classroom::grades(const std::string& out) const {
+  std::map<std::string, Row> rows;
+  for (const Row& row : rows_of(out + "/grades.csv")) rows.emplace(row.at("id"), row);
+  return rows;
+}
+
+Result Classroom::result_in(const std::string& out, const std::string& key) const {
+  return GradedFolder(folder() / out)
+      .record_of({.key = key})
+      .value()
+      .results.at(first_lesson().name);
 }
 
 const Course& the_course() {
@@ -50,14 +76,40 @@ const Lesson& first_lesson() { return the_course().lesson("1"); }
 
 std::string starter_text() { return the_course().starter_text(first_lesson()); }
 
-std::map<std::string, Answer> answers_in(const std::filesystem::path& download) {
-  std::map<std::string, Answer> answers;
-  for (const Portfolio& portfolio :
-       sort_by_owner(read_download(download, first_lesson())).portfolios) {
-    answers[portfolio.student.id] = choose_answer(portfolio, first_lesson(), starter_text());
+double points_of(const std::vector<int>& step_numbers, double correctness_weight) {
+  double points = 0;
+  for (const int number : step_numbers) {
+    const Step& step = first_lesson().steps.at(number - 1);
+    points += correctness_weight * step.points + step.technique_points;
+  }
+  return points;
+}
+
+std::map<std::string, Taken> answers_in(const std::filesystem::path& download) {
+  std::map<std::string, Taken> answers;
+  for (const Arrival& arrival :
+       take_in(download, Holds::a_class, the_course(), {first_lesson()}).arrivals) {
+    Taken& taken = answers[arrival.student.id];
+    taken = {arrival.answers.at(first_lesson().name), arrival.student};
+    if (taken.code) taken.text = taken.code->source;
+    for (const Document& document : arrival.documents) taken.writings.push_back(document.writing);
   }
   return answers;
 }
+
+std::map<std::string, Taken> answers_among(const Files& files) {
+  const ScratchFolder download;
+  for (const auto& [path, text] : files) write_file(download.path() / path, text);
+  return answers_in(download.path());
+}
+
+Standing scored(const Student& student, std::optional<double> points) {
+  const Score score{.status = points ? "failed" : not_graded, .points = points, .max_points = 8};
+  return {
+      .student = student, .submitter = student, .results = {{.lesson = "01_add", .score = score}}};
+}
+
+Assignment small_assignment() { return {.lessons = {{.lesson = "01_add", .max_score = 8}}}; }
 
 std::string refusal_of(const std::function<void()>& work) {
   try {
@@ -69,7 +121,8 @@ std::string refusal_of(const std::function<void()>& work) {
 }
 
 bool lacks_bubblewrap() {
-  return !refusal_of([] { Sandbox::with_bubblewrap({}); }).empty();
+  static const bool lacks = !refusal_of([] { Sandbox::with_bubblewrap({}); }).empty();
+  return lacks;
 }
 
 }  // namespace ladder::classroom

@@ -9,13 +9,14 @@
 
 #include "tests/ladder/text_checks.hpp"
 #include "tests/ladder/workspace.hpp"
-#include "tools/classroom/intake/answer.hpp"
+#include "tools/classroom/intake/arrivals.hpp"
+#include "tools/classroom/standing.hpp"
+#include "tools/classroom/store/store.hpp"
 #include "tools/ladder/course/course.hpp"
 
 namespace ladder::classroom {
 
-using Files = std::map<std::string, std::string>;  ///< Their texts, by path.
-using Row = std::map<std::string, std::string>;    ///< Its cells, by heading.
+using Row = std::map<std::string, std::string>;  ///< Its cells, by heading.
 
 class Classroom : public Workspace {
  public:
@@ -31,8 +32,21 @@ class Classroom : public Workspace {
   static std::vector<std::string> grading(const std::string& submissions, const std::string& out,
                                           const std::vector<std::string>& more = {});
 
+  /// The same for another assignment.
+  static std::vector<std::string> grading(const std::vector<std::string>& lessons,
+                                          const std::string& submissions, const std::string& out,
+                                          const std::vector<std::string>& more);
+
+  /// What `ladder` prints. It must succeed.
+  std::string output_of(const std::vector<std::string>& arguments) const;
+
+  std::vector<Row> rows_of(const std::string& file) const;
+
   /// The rows of `out`/grades.csv, by id.
   std::map<std::string, Row> grades(const std::string& out) const;
+
+  /// What is stored of lesson 01 for the student with that key.
+  Result result_in(const std::string& out, const std::string& key) const;
 
   std::string read(const std::string& file) const { return read_file(folder() / file); }
 };
@@ -41,8 +55,25 @@ const Course& the_course();
 const Lesson& first_lesson();
 std::string starter_text();
 
-/// What would be graded for each student of a download, by id.
-std::map<std::string, Answer> answers_in(const std::filesystem::path& download);
+/// What those steps of lesson 01 are worth on the CPU device.
+double points_of(const std::vector<int>& step_numbers, double correctness_weight = 1);
+
+/// What is taken in for one student and lesson 01.
+struct Taken : Answer {
+  Student student{};
+  std::optional<std::string> text{};
+  std::vector<Writing> writings{};
+};
+
+/// By id.
+std::map<std::string, Taken> answers_in(const std::filesystem::path& download);
+std::map<std::string, Taken> answers_among(const Files& files);
+
+/// Someone with `points` of 8 in one lesson.
+Standing scored(const Student& student, std::optional<double> points);
+
+/// The assignment that those are in.
+Assignment small_assignment();
 
 /// What `work` throws, or nothing.
 std::string refusal_of(const std::function<void()>& work);

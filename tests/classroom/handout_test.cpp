@@ -3,6 +3,8 @@
 #include <sched.h>
 #include <unistd.h>
 
+#include <regex>
+
 #include "tests/classroom/classroom.hpp"
 #include "tests/ladder/text_checks.hpp"
 #include "tools/classroom/handout/contents.hpp"
@@ -13,6 +15,18 @@ namespace ladder::classroom {
 namespace {
 
 namespace fs = std::filesystem;
+
+void check_links_in(const fs::path& folder) {
+  const std::regex link(R"(\]\(([\w./-]+\.\w+)[#)])");
+  for (const fs::directory_entry& file : fs::recursive_directory_iterator(folder)) {
+    if (file.path().extension() != ".md") continue;
+    const std::string page = read_file(file);
+    for (std::sregex_iterator match(page.begin(), page.end(), link), end; match != end; ++match) {
+      const fs::path target = file.path().parent_path() / match->str(1);
+      CHECK_MESSAGE(exists(target), target);
+    }
+  }
+}
 
 TEST_CASE("A handout of the whole course has every starter, and no answer") {
   const Classroom room;
@@ -26,9 +40,10 @@ TEST_CASE("A handout of the whole course has every starter, and no answer") {
   }
   for (const char* path :
        {"solutions", "tests/mistakes", "tests/cpu_device", "common/products/answers",
-        "docs/teach/instructors.md", "build", ".git"}) {
+        "docs/teach/instructors.md", "docs/teach/likeness.md", "build", ".git"}) {
     CHECK_MESSAGE(!exists(handed_out.folder() / path), path);
   }
+  check_links_in(room.folder() / "handout");
   room.check_refuses({"handout", "--out", "handout"}, "already in use");
 }
 
@@ -137,12 +152,13 @@ TEST_CASE("The autograder's own scripts set up and grade" * doctest::test_suite(
   if (geteuid() != 0) return;  // Only root can run a submission as another user.
   const std::string tamper = fmt::format(
       R"(if (!fopen("{0}/results/results.json", "a") && !fopen("{0}/source/course/x", "w") &&
-             !fopen("{0}/source/course.yaml", "r")) puts("kept" " out"); exit(0);)",
+             !fopen("{0}/source/course.yaml", "r")) exit(42); exit(0);)",
       room.folder().string());
-  CHECK_SAYS(
-      run_autograder(room, {{"vector_add.cu", solution_with({tamper}, "#include <cstdio>\n")}})
-          .line(),
-      "kept out");
+  const Json tampered = run_autograder(
+      room,
+      {{"vector_add.cu", solution_with({tamper, "return;", "return;"}, "#include <cstdio>\n")}});
+  CHECK_SAYS(tampered.line(), "exited with status 42");
+  CHECK(tampered["score"].number() == 0);
 }
 
 }  // namespace

@@ -4,15 +4,10 @@
 #include "common/report/text.hpp"
 #include "tests/classroom/classroom.hpp"
 #include "tests/ladder/text_checks.hpp"
+#include "tools/classroom/store/record_json.hpp"
 
 namespace ladder::classroom {
 namespace {
-
-std::map<std::string, Answer> answers_among(const Files& files) {
-  const ScratchFolder download;
-  for (const auto& [path, text] : files) write_file(download.path() / path, text);
-  return answers_in(download.path());
-}
 
 TEST_CASE("Canvas: the newest upload counts, and names and ids are told apart") {
   auto answers = answers_among({{"müllerzoë_LATE_17_900_vector_add.cu", "old"},
@@ -94,7 +89,7 @@ TEST_CASE("In a clone of the course, only the student's own copy counts") {
 TEST_CASE("The course's own code is never graded, and a student's `solutions` folder is") {
   const std::string own = "lessons/01_vector_add/vector_add.cu";
   auto answers = answers_among({{"idle/" + own, starter_text()},
-                                {"idle/common/baselines/gpu/add.cu", "void add_one_block();"},
+                                {"idle/tests/toolchain/add.cu", "void add_one_block();"},
                                 {"gone/solutions/01_vector_add/vector_add.cu", "the solution"},
                                 {"tidy/vector_add.cu", starter_text()},
                                 {"tidy/solutions/vector_add.cu", "mine"}});
@@ -102,6 +97,18 @@ TEST_CASE("The course's own code is never graded, and a student's `solutions` fo
   CHECK(answers["idle"].notes.empty());
   CHECK(answers["gone"].status == needs_review);
   CHECK(answers["tidy"].text == "mine");
+}
+
+TEST_CASE("A clone's rivals and tools are not taken for an answer, though they name its steps") {
+  const std::string lesson = "al/hw/lessons/01_vector_add/";
+  auto answers = answers_among({{lesson + "lesson.yaml", ""},
+                                {lesson + "vector_add.cu", starter_text()},
+                                {lesson + "check/rivals.cu", "// beats add_one_block"},
+                                {"al/hw/common/add.cu", "// beats add_one_block"},
+                                {"bea/common/vector_add.cu", "mine"}});
+  CHECK(answers["al"].text == starter_text());
+  CHECK(answers["al"].notes.empty());
+  CHECK(answers["bea"].text == "mine");
 }
 
 TEST_CASE("A starter is not graded in place of work that was refused") {
@@ -148,18 +155,85 @@ TEST_CASE("An answer that cannot be compiled as it was handed in is not a zero")
   CHECK(answers["wordy"].notes.empty());
 }
 
-TEST_CASE("A student's own header needs review, and a copy of the course's does not") {
+TEST_CASE("A student's own headers come along, and a copy of the course's does not") {
   const std::string usual =
       "#include \"vector_add.hpp\"\n#include \"common/cuda/check.hpp\"\n// #include \"old.h\"\n";
-  auto answers = answers_among({{"al/vector_add.cu", usual + "#include \"inc/mine.cuh\"\r\n"},
-                                {"al/inc/mine.cuh", ""},
+  const std::string contract = read_file(LADDER_SOURCE_DIR "/lessons/01_vector_add/vector_add.hpp");
+  auto answers = answers_among({{"al/hw/vector_add.cu", usual + "# include \"inc/mine.cuh\"\r\n"},
+                                {"al/hw/inc/mine.cuh", "#include \"../../all.h\"\n"},
+                                {"al/all.h", "#include \"hw/inc/mine.cuh\"\n"},
                                 {"bea/vector_add.cu", usual},
-                                {"bea/vector_add.hpp", ""},
-                                {"bea/common/cuda/check.hpp", ""},
-                                {"bea/old.h", ""}});
-  CHECK(answers["al"].status == needs_review);
-  CHECK_SAYS(answers["al"].notes.at(0), "includes inc/mine.cuh");
-  CHECK(answers["bea"].text == usual);
+                                {"bea/vector_add.hpp", contract},
+                                {"bea/old.h", ""},
+                                {"cy/vector_add.cu", usual},
+                                {"cy/vector_add.hpp", contract + "int helper();\n"}});
+  const Files files = answers["al"].code.value().files_for("01_vector_add");
+  CHECK(files.at("01_vector_add/src/vector_add.cu") == answers["al"].text);
+  CHECK_SAYS(files.at("01_vector_add/src/inc/mine.cuh"), "all.h");
+  CHECK_SAYS(files.at("01_vector_add/all.h"), "mine.cuh");
+  CHECK(answers["bea"].code.value().headers.empty());
+  CHECK_SAYS(answers["cy"].code.value().headers.at("vector_add.hpp"), "helper");
+  CHECK(answers["cy"].sha256 != answers["bea"].sha256);
+}
+
+TEST_CASE("A header is found where Canvas has put it, or else the answer waits for a person") {
+  const std::string source = "#include \"inc/mine.cuh\"\n";
+  auto answers = answers_among({{"al_1_10_vector_add.cu", source},
+                                {"al_1_11_mine.cuh", "old"},
+                                {"al_1_12_mine-1.cuh", "new"}});
+  CHECK(answers["1"].code.value().headers == Files{{"inc/mine.cuh", "new"}});
+
+  answers = answers_among({{"two/vector_add.cu", source},
+                           {"two/a/mine.cuh", "one"},
+                           {"two/b/mine.cuh", "other"},
+                           {"wide/vector_add.cu", source},
+                           {"wide/inc/mine.cuh", std::string("/\0/\0", 4)},
+                           {"odd/vector_add.cu", "#include \"vector_add.cu/mine.cuh\"\n"},
+                           {"odd/mine.cuh", ""},
+                           {"split/vector_add.cu", "#include \"kernels.cu\"\n"},
+                           {"split/kernels.cu", "void add_one_block();"}});
+  for (const char* id : {"two", "odd"}) CHECK(answers[id].status == needs_review);
+  CHECK_SAYS(answers["wide"].notes.at(0), "inc/mine.cuh, which must be saved as UTF-8");
+  CHECK(answers["split"].code.value().headers.contains("kernels.cu"));
+  CHECK(answers["split"].notes.empty());
+}
+
+TEST_CASE("Canvas: an anonymous id is never taken for a user's") {
+  auto answers = answers_among({{"anon_Ab3xZ_900_vector_add.cu", "a"},
+                                {"LATE_anon_qRs7t_901_vector_add-1.cu", "b"},
+                                {"anon_12345_902_vector_add.cu", "c"},
+                                {"anon_Zz9Zz_text.html", "<p>Ill.</p>"}});
+  REQUIRE(answers.size() == 4);
+  CHECK(answers["anon_Ab3xZ"].text == "a");
+  CHECK(answers["anon_qRs7t"].notes == std::vector<std::string>{"Marked late."});
+  CHECK(answers["anon_12345"].student.system == anonymous_canvas);
+}
+
+TEST_CASE("Moodle: the team of those in no group has no id") {
+  auto answers = answers_among({{"Default group_assignsubmission_file/vector_add.cu", "a"}});
+  CHECK(answers[moodle_default_group].student.name == "Default group");
+}
+
+TEST_CASE("Moodle: a team and a participant with one id are never taken for one student") {
+  CHECK_REFUSED(answers_among({{"Red_9_assignsubmission_file/vector_add.cu", "a"},
+                               {"Cy Roe_9_assignsubmission_file/notes.txt", "b"}}),
+                "both Cy Roe and Red under the id 9");
+}
+
+TEST_CASE("Each lesson of an assignment gets its own file") {
+  const ScratchFolder download;
+  write_file(download.path() / "al/vector_add.cu",
+             "// next: " + the_course().lesson("3").steps[0].function);
+  const Download taken = take_in(download.path(), Holds::a_class, the_course(),
+                                 {first_lesson(), the_course().lesson("3")});
+  CHECK(taken.arrivals.at(0).answers.at("01_vector_add").file == "vector_add.cu");
+  CHECK(taken.arrivals.at(0).answers.at("03_naive_gemm").status == missing);
+}
+
+TEST_CASE("Gradescope: a list with a mistyped key is refused") {
+  CHECK_REFUSED(answers_among({{"submission_5/vector_add.cu", "a"},
+                               {"submission_metadata.yml", "submission_5:\n  :submiters: []\n"}}),
+                "submission_5 has no `:submitters`");
 }
 
 TEST_CASE("Links, pipes and huge files in a folder are refused, and are not a zero") {

@@ -6,12 +6,12 @@
 #include <atomic>
 #include <thread>
 
+#include "common/report/text.hpp"
 #include "tests/classroom/classroom.hpp"
 #include "tests/ladder/text_checks.hpp"
 #include "tools/classroom/isolation/gpu_turn.hpp"
 #include "tools/classroom/isolation/sandbox.hpp"
 #include "tools/classroom/policy.hpp"
-#include "tools/classroom/store.hpp"
 #include "tools/toolchain/descriptor.hpp"
 
 namespace ladder::classroom {
@@ -72,10 +72,9 @@ TEST_CASE("A submission reaches nothing of the instructor's" *
   room.write("class", {{"al/vector_add.cu", solution_with({}, snoop)}, {"bea/notes.txt", ""}});
 
   room.ladder(Classroom::grading("class", "walled"));
-  CHECK(room.grades("walled")["al"]["status"] == "passed");
-  CHECK_OMITS(
-      load_result(room.folder() / "walled", make_student("al", "al", "folder")).value().feedback,
-      "reached:");
+  CHECK(room.result_in("walled", "al").run.report["status"].text() == "passed");
+  CHECK(room.grades("walled")["al"]["status"] == needs_review);
+  CHECK_OMITS(join(room.result_in("walled", "al").run.step_texts, ""), "reached:");
   CHECK(!listener.was_called());
   CHECK(!exists(room.folder() / "planted"));
 

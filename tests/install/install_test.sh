@@ -29,6 +29,11 @@ expect_status "a starter falls short" 1 ladder check 1 --device cpu --json repor
 expect_status "because it is not started" 0 grep -q '"not-started"' report.json
 cp "$repository/solutions/01_vector_add/vector_add.cu" lessons/01_vector_add/
 expect_status "an answer passes" 0 ladder check 1 --device cpu
+mkdir -p class/al
+cp lessons/01_vector_add/vector_add.cu class/al/
+grading=(grade class --lesson 1 --out graded --device cpu --already-sandboxed)
+"$build/bin/ladder" "${grading[@]}" >/dev/null
+expect_status "the copy resumes a checkout's class" 0 grep -q "1 graded already" <<<"$(ladder "${grading[@]}")"
 expect_status "the starter can be restored" 0 ladder reset 1
 
 expect_status "editors are told of the copy's headers" 0 grep -qF -- "-I$copy/" compile_commands.json

@@ -6,7 +6,11 @@
 
 #include <string>
 
-#define CHECK_SAYS(text, words) \
-  CHECK_MESSAGE(std::string(text).find(words) != std::string::npos, (text))
-#define CHECK_OMITS(text, words) \
-  CHECK_MESSAGE(std::string(text).find(words) == std::string::npos, (text))
+// `text` may run a command, so it is evaluated only once.
+#define CHECK_FINDS(text, words, is_expected)                                                \
+  do {                                                                                       \
+    const std::string whole_text = std::string(text);                                        \
+    CHECK_MESSAGE((whole_text.find(words) != std::string::npos) == is_expected, whole_text); \
+  } while (false)
+#define CHECK_SAYS(text, words) CHECK_FINDS(text, words, true)
+#define CHECK_OMITS(text, words) CHECK_FINDS(text, words, false)

@@ -1,7 +1,5 @@
 #include "tools/classroom/digest.hpp"
 
-#include <fmt/core.h>
-
 #include <random>
 #include <set>
 
@@ -13,20 +11,17 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::set<fs::path> files_that_grade(const Course& course, const Lesson& lesson) {
-  const fs::path& root = course.folder();
-  const fs::path lesson_folder = course.lesson_folder(lesson);
-  std::set<fs::path> files = {lesson_folder / "lesson.yaml", course.solution_file(lesson),
-                              course.solution_file(lesson).replace_filename("cases.yaml"),
-                              root / "tests/lessons" / (lesson.name + ".cpp")};
-  for (const fs::path& folder :
-       {lesson_folder, root / "common", root / "cpu_device", root / "tests/lessons/support"}) {
-    std::error_code not_installed;
-    for (const fs::directory_entry& file :
-         fs::recursive_directory_iterator(folder, not_installed)) {
-      const fs::path extension = file.path().extension();
-      if (extension == ".hpp" || extension == ".cpp" || extension == ".h") files.insert(file);
-    }
+/// The folder's `.cu` file is somebody's work, and its page and its program decide no grade.
+std::set<fs::path> files_that_grade(const fs::path& lesson_folder) {
+  static const std::set<fs::path> code = {".cpp", ".hpp", ".cu", ".cuh", ".h", ".yaml"};
+  std::set<fs::path> files = {lesson_folder / "lesson.yaml"};
+  for (const fs::directory_entry& file : fs::directory_iterator(lesson_folder)) {
+    if (file.path().extension() == ".hpp") files.insert(file);
+  }
+  std::error_code no_such_folder;
+  for (const fs::directory_entry& file :
+       fs::recursive_directory_iterator(lesson_folder / "check", no_such_folder)) {
+    if (code.contains(file.path().extension())) files.insert(file);
   }
   return files;
 }
@@ -45,12 +40,15 @@ std::uint64_t seed_for(const std::string& private_seed, const std::string& file_
   return std::stoull(sha256_of(file_sha256 + private_seed).substr(0, 9), nullptr, 16);
 }
 
-std::string course_version(const Course& course, const Lesson& lesson) {
+std::string short_digest(const std::string& text) { return sha256_of(text).substr(0, 12); }
+
+std::string version_of(const fs::path& lesson_folder, const fs::path& solution) {
   std::string contents;
-  for (const fs::path& file : files_that_grade(course, lesson)) {
+  for (const fs::path& file : {solution, solution.parent_path() / "cases.yaml"}) {
     if (fs::is_regular_file(file)) contents += read_file(file);
   }
-  return fmt::format("{}+{:.12}", LADDER_VERSION, sha256_of(contents));
+  for (const fs::path& file : files_that_grade(lesson_folder)) contents += read_file(file);
+  return LADDER_VERSION "+" + short_digest(contents);
 }
 
 }  // namespace ladder::classroom

@@ -3,9 +3,8 @@
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
 #include <string>
-
-#include "tools/ladder/course/course.hpp"
 
 namespace ladder::classroom {
 
@@ -16,7 +15,12 @@ std::string sha256_of(const std::string& text);
 /// private seed nor the next file's. It has few enough digits to survive a spreadsheet.
 std::uint64_t seed_for(const std::string& private_seed, const std::string& file_sha256);
 
-/// The release, and a hash of every file that decides a grade in `lesson`: "0.1.0+3fa1c07e55d2".
-std::string course_version(const Course& course, const Lesson& lesson);
+/// Enough of a hash to tell two versions of something apart.
+std::string short_digest(const std::string& text);
+
+/// The release, which stands for all that lessons share, and a hash of the lesson's own files that
+/// decide a grade: "0.1.0+3fa1c07e55d2". A checkout and its installed copy agree on it.
+std::string version_of(const std::filesystem::path& lesson_folder,
+                       const std::filesystem::path& solution);
 
 }  // namespace ladder::classroom

@@ -1,26 +1,25 @@
 #include "tools/classroom/policy.hpp"
 
 #include <fmt/core.h>
-#include <yaml-cpp/yaml.h>
-
-#include <algorithm>
-#include <set>
-#include <stdexcept>
 
 #include "common/report/text.hpp"
+#include "cpu_device/rewriter/source_text.hpp"
+#include "tools/ladder/course/yaml.hpp"
+#include "tools/toolchain/files.hpp"
+#include "tools/toolchain/pasted.hpp"
 
 namespace ladder::classroom {
 namespace {
 
 /// One number of the file.
-struct Field {
+struct Setting {
   const char* key;
   double* value;
   double least = 0;
   double unit = 1;
 };
 
-std::map<std::string, std::vector<Field>> sections_of(Policy& policy) {
+std::map<std::string, std::vector<Setting>> sections_of(Policy& policy) {
   ClassLimits& limits = policy.limits;
   return {{"weights",
            {{"correctness", &policy.weights.correctness},
@@ -38,75 +37,79 @@ std::map<std::string, std::vector<Field>> sections_of(Policy& policy) {
             {"output_mib", &limits.output_bytes, 1, mebibyte}}}};
 }
 
-[[noreturn]] void reject(const YAML::Node& node, const std::string& problem) {
-  throw std::invalid_argument(
-      fmt::format("line {}: {}", std::max(node.Mark().line, 0) + 1, problem));
-}
-
-/// yaml-cpp would take a repeated key without a word.
-void require_map(const YAML::Node& node, const std::string& example) {
-  if (!node.IsMap() && !node.IsNull())
-    reject(node, fmt::format("expected lines such as `{}`", example));
-  std::set<std::string> keys;
-  for (const auto& item : node) {
-    if (!keys.insert(item.first.Scalar()).second)
-      reject(item.first, fmt::format("`{}` is set twice", item.first.Scalar()));
-  }
-}
-
-double number_for(const YAML::Node& key, const YAML::Node& value, double least) {
+double number_in(const Yaml& value, double least) {
   constexpr double most = 1e7;
-  const auto number = value.as<double>(-1);
-  if (least <= number && number <= most) return number;
-  reject(key, fmt::format("`{}` must be a number from {:g} to {:.0f}", key.Scalar(), least, most));
+  if (value.number() < least || value.number() > most)
+    value.reject(fmt::format("must be a number from {:g} to {:.0f}", least, most));
+  return value.number();
 }
 
-void read_section(const YAML::Node& node, const std::vector<Field>& fields) {
-  require_map(node, fmt::format("{}: 1", fields.front().key));
+void read_section(const Yaml& section, const std::vector<Setting>& settings) {
   std::vector<std::string> keys;
-  for (const Field& field : fields) keys.emplace_back(field.key);
-  for (const auto& item : node) {
-    const auto key = std::find(keys.begin(), keys.end(), item.first.Scalar());
-    if (key == keys.end())
-      reject(item.first,
-             fmt::format("`{}` is not one of {}", item.first.Scalar(), join(keys, ", ")));
-    const Field& field = fields[key - keys.begin()];
-    *field.value = number_for(item.first, item.second, field.least) * field.unit;
+  for (const Setting& setting : settings) keys.emplace_back(setting.key);
+  section.allow_only(keys);
+  for (const Setting& setting : settings) {
+    if (const std::optional<Yaml> value = section.find(setting.key))
+      *setting.value = number_in(*value, setting.least) * setting.unit;
   }
 }
 
-void read_lessons(const YAML::Node& node, const Course& course, Policy& policy) {
-  if (node.IsSequence()) {
-    for (const YAML::Node& name : node) policy.lessons[course.lesson(name.Scalar()).name];
-    return;
-  }
-  require_map(node, "4: 20");
-  for (const auto& item : node) {
-    std::optional<double>& worth = policy.lessons[course.lesson(item.first.Scalar()).name];
-    if (!item.second.IsNull()) worth = number_for(item.first, item.second, 0.01);
+std::string lesson_named(const Yaml& name, const Course& course) {
+  const std::string text = name.text();
+  try {
+    return course.lesson(text).name;
+  } catch (const toolchain::SetupError& error) {
+    name.reject(fmt::format("is wrong: {}", error.what()));
   }
 }
 
-Policy read_policy(const YAML::Node& file, const Course& course) {
+std::map<std::string, std::optional<double>> points_by_lesson(const Yaml& map,
+                                                              const Course& course) {
+  std::map<std::string, std::optional<double>> points;
+  for (const auto& [name, value] : map.members()) {
+    const auto [entry, is_new] = points.try_emplace(lesson_named(name, course));
+    if (!is_new) name.reject("is set twice");
+    if (!value.is_empty()) entry->second = number_in(value, 0.01);
+  }
+  return points;
+}
+
+/// YAML would take such a character for part of a word, and its message would look absurd.
+void require_no_pasted_character(const std::string& text, const std::string& file_name) {
+  int number = 0;
+  for (const std::string& line :
+       split_lines(std::string(cpu_device::without_byte_order_mark(text)))) {
+    ++number;
+    const std::string content = line.substr(0, line.find('#'));
+    // A seed may be any words, and must stay the same from run to run.
+    const std::string character =
+        content.starts_with("seed: ") ? "" : toolchain::pasted_character_in(content);
+    if (!character.empty())
+      throw toolchain::SetupError(
+          fmt::format("{}:{}: this line has {}", file_name, number, character));
+  }
+}
+
+Policy read_policy(const Yaml& file, const Course& course) {
   Policy policy;
   const auto sections = sections_of(policy);
-  require_map(file, "seed: some private words");
-  for (const auto& item : file) {
-    const std::string key = item.first.Scalar();
+  file.allow_only({"seed", "lessons", "written", "weights", "speed", "limits"});
+  for (const auto& [name, value] : file.members()) {
+    const std::string key = name.text();
     if (key == "seed") {
-      policy.seed = item.second.Scalar();
-      if (policy.seed.empty()) reject(item.first, "`seed` must be a word or a few");
-    } else if (key == "lessons") {
-      read_lessons(item.second, course, policy);
-    } else if (sections.contains(key)) {
-      read_section(item.second, sections.at(key));
+      policy.seed = value.text();
+      if (policy.seed.empty()) value.reject("must be a word or a few");
+    } else if (key == "lessons" && value.is_list()) {
+      for (const Yaml& lesson : value.items()) policy.lessons[lesson_named(lesson, course)];
+    } else if (key == "lessons" || key == "written") {
+      (key == "lessons" ? policy.lessons : policy.written) = points_by_lesson(value, course);
     } else {
-      reject(item.first,
-             fmt::format("`{}` is not one of seed, lessons, weights, speed, limits", key));
+      read_section(value, sections.at(key));
     }
   }
-  if (policy.speed.half > policy.speed.full) reject(file["speed"], "`half` must be at most `full`");
-  if (policy.weights.correctness == 0) reject(file["weights"], "`correctness` must be above 0");
+  if (policy.speed.half > policy.speed.full)
+    file["speed"].reject("needs `half` to be at most `full`");
+  if (policy.weights.correctness == 0) file["weights"].reject("needs `correctness` to be above 0");
   return policy;
 }
 
@@ -139,13 +142,20 @@ std::optional<double> Policy::worth_of(const Lesson& lesson) const {
   return lessons.contains(lesson.name) ? lessons.at(lesson.name) : std::nullopt;
 }
 
-Json Policy::public_part(const Lesson& lesson) const {
-  const std::optional<double> worth = worth_of(lesson);
-  Json::Members file = {{"lessons", Json::object({{lesson.name, worth ? Json(*worth) : Json()}})}};
+double Policy::written_points_of(const Lesson& lesson) const {
+  return written.contains(lesson.name) ? written.at(lesson.name).value_or(0) : 0;
+}
+
+Json Policy::public_part(const std::vector<Lesson>& chosen) const {
+  Json::Members worths;
+  for (const Lesson& lesson : chosen)
+    worths.emplace_back(lesson.name, worth_of(lesson) ? Json(*worth_of(lesson)) : Json());
+  Json::Members file = {{"lessons", Json::object(worths)}};
   Policy copy = *this;
-  for (const auto& [name, fields] : sections_of(copy)) {
+  for (const auto& [name, settings] : sections_of(copy)) {
     Json::Members section;
-    for (const Field& field : fields) section.emplace_back(field.key, *field.value / field.unit);
+    for (const Setting& setting : settings)
+      section.emplace_back(setting.key, *setting.value / setting.unit);
     file.emplace_back(name, Json::object(section));
   }
   return Json::object(file);
@@ -153,16 +163,9 @@ Json Policy::public_part(const Lesson& lesson) const {
 
 Policy load_policy(const std::filesystem::path& file, const Course& course) {
   if (file.empty()) return {};
-  const std::string path = existing_file(file);
-  try {
-    return read_policy(YAML::LoadFile(path), course);
-  } catch (const YAML::ParserException& error) {
-    throw toolchain::SetupError(fmt::format(
-        "cannot use {}: line {}: {}; write `key: value`, and indent with plain spaces, not tabs",
-        file.string(), error.mark.line + 1, error.msg));
-  } catch (const std::exception& error) {
-    throw toolchain::SetupError(fmt::format("cannot use {}: {}", file.string(), error.what()));
-  }
+  const std::string text = read_file(existing_file(file));
+  require_no_pasted_character(text, file);
+  return read_policy(Yaml::parse(text, file), course);
 }
 
 }  // namespace ladder::classroom

@@ -1,5 +1,5 @@
 /// @file
-/// The instructor's course file. docs/teach/instructors.md describes it.
+/// The instructor's course file. docs/teach/grading-a-class.md describes it.
 #pragma once
 
 #include <filesystem>
@@ -41,6 +41,7 @@ struct Policy {
   std::string seed{};  ///< Private. Empty if every submission is to get a random one.
   /// The lessons that the course uses, by folder name, with what each is worth if that is set.
   std::map<std::string, std::optional<double>> lessons{};
+  std::map<std::string, std::optional<double>> written{};  ///< Points for written answers.
   Weights weights{};
   SpeedThresholds speed{};
   ClassLimits limits{};
@@ -50,9 +51,10 @@ struct Policy {
   Lesson apply_to(Lesson lesson) const;
 
   std::optional<double> worth_of(const Lesson& lesson) const;
+  double written_points_of(const Lesson& lesson) const;
 
-  /// A course file that grades `lesson` the same way, but has no seed.
-  Json public_part(const Lesson& lesson) const;
+  /// A course file that grades the code of these lessons the same way, but has no seed.
+  Json public_part(const std::vector<Lesson>& chosen) const;
 };
 
 /// The defaults, if `file` is empty.

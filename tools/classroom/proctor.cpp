@@ -10,6 +10,7 @@
 #include "tools/classroom/isolation/cell.hpp"
 #include "tools/classroom/isolation/gpu_turn.hpp"
 #include "tools/ladder/grading/parallel.hpp"
+#include "tools/ladder/views/findings_view.hpp"
 #include "tools/ladder/views/grade_view.hpp"
 #include "tools/ladder/views/terminal.hpp"
 
@@ -19,34 +20,10 @@ namespace {
 namespace fs = std::filesystem;
 using toolchain::SetupError;
 
-std::string as_sentence(const std::string& text) {
-  return text.ends_with('.') || text.ends_with('?') ? text : text + '.';
-}
-
-std::string first_error_in(const std::vector<Finding>& findings) {
-  const auto error = std::find_if(findings.begin(), findings.end(), is_error);
-  if (error == findings.end()) return "";
-  return fmt::format("{}: {}", name_of(error->kind), gist_of(error->message));
-}
-
-/// A sentence for each way in which `grade` falls short.
-std::vector<std::string> reasons_for(const LessonGrade& grade) {
-  std::vector<std::string> reasons;
-  if (has_error(grade.file_findings))
-    reasons.push_back(as_sentence("The file: " + first_error_in(grade.file_findings)));
-  std::string last_cause;
-  for (const StepGrade& step : grade.steps) {
-    const Trial& trial = step.trial;
-    if (trial.verdict == Verdict::passed) continue;
-    std::string cause = trial.verdict == Verdict::not_graded
-                            ? "not graded: " + truncate(one_line(trial.reason), 300)
-                            : first_error_in(trial.findings);
-    if (trial.verdict == Verdict::not_started) cause = "not started";
-    reasons.push_back(as_sentence(
-        fmt::format("Step {}: {}", step.step.number, cause == last_cause ? "the same" : cause)));
-    last_cause = cause;
-  }
-  return reasons;
+/// A run is stored in the lesson's own points, where no weight of 0 can hide a share.
+Lesson without_weights(const Lesson& lesson, Policy policy) {
+  policy.weights = {};
+  return policy.apply_to(lesson);
 }
 
 }  // namespace
@@ -54,35 +31,29 @@ std::vector<std::string> reasons_for(const LessonGrade& grade) {
 Proctor::Proctor(const Course& course, const Lesson& lesson, Policy policy, Machine machine,
                  Sandbox sandbox, std::optional<std::uint64_t> seed)
     : policy_(std::move(policy)),
-      lesson_(policy_.apply_to(lesson)),
+      lesson_(without_weights(lesson, policy_)),
       machine_(std::move(machine)),
       sandbox_(std::move(sandbox)),
       seed_(seed),
       reference_(course.solution_file(lesson)),
-      starter_(course.starter_text(lesson)) {
-  const std::string seeds = seed ? std::to_string(*seed) : policy_.seed;
-  terms_ = {.lesson = lesson.name,
-            .heading = lesson.heading(),
-            .course_version = course_version(course, lesson),
-            .device_kind = name_of(machine_.device),
-            .policy_digest = sha256_of(policy_.public_part(lesson).line() + seeds).substr(0, 12),
-            .max_score = policy_.worth_of(lesson).value_or(full_marks())};
+      starter_(course.starter_text(lesson)),
+      course_version_(version_of(course.lesson_folder(lesson), reference_)) {
+  const Json settings = policy_.public_part({lesson});
+  conditions_ = short_digest(course_version_ + settings["limits"].line() +
+                             (measurable().speed ? settings["speed"].line() : ""));
 }
 
-Result Proctor::register_answer(const Answer& answer) const {
-  Result row{.student = answer.student,
-             .max_score = terms_.max_score,
-             .reasons = answer.notes,
-             .course_version = terms_.course_version};
-  if (answer.text) {
-    row.file = answer.file;
-    row.source = *answer.text;
-    row.sha256 = sha256_of(row.source);
-  } else {
-    row.status = answer.status;
-    if (row.status == missing) row.score = 0;
-  }
-  return row;
+Measurable Proctor::measurable() const {
+  return {machine_.has_cpu_device(), machine_.on_gpu() && fs::exists(reference_)};
+}
+
+bool Proctor::is_of_another_release(const Run& run) {
+  return !run.report.is_null() &&
+         (run.conditions.empty() || !run.course_version.starts_with(LADDER_VERSION "+"));
+}
+
+bool Proctor::is_stale(const Run& run) const {
+  return !is_of_another_release(run) && run.conditions != conditions_;
 }
 
 void Proctor::check_machine() const {
@@ -91,47 +62,54 @@ void Proctor::check_machine() const {
   GradingOptions options{.machine = machine_};
   options.machine.equipment.sanitizer.clear();
   const LessonGrade control =
-      examine(has_reference ? read_file(reference_) : starter_, {}, options);
+      examine({has_reference ? read_file(reference_) : starter_}, {}, options);
   if (control.status() == (has_reference ? Verdict::passed : Verdict::not_started)) return;
-  throw SetupError(
-      fmt::format("nobody was graded, since even the {} fails here. Raise the course file's "
-                  "limits, or try `ladder doctor`. {}",
-                  has_reference ? "solution" : "starter", join(reasons_for(control), " ")));
+  throw SetupError(fmt::format(
+      "nobody was graded, since even the {} fails here. Raise the course file's "
+      "limits, or try `ladder doctor`. {}",
+      has_reference ? "solution" : "starter", join(reasons_in(report_of(control)), " ")));
 }
 
-void Proctor::grade_all(const std::vector<Result>& rows,
-                        const std::function<void(const Result&)>& on_graded) const {
+void Proctor::run_all(const std::vector<Result>& results,
+                      const std::function<void(std::size_t, const Run&)>& on_run) const {
   // The GPU's timed runs wait for a quiet machine, so there the class goes in batches.
   const int cores = machine_.equipment.cores;
   const std::size_t batch_size =
-      machine_.on_gpu() ? std::min(cores, machine_.equipment.gpu.max_processes) : rows.size();
-  for (std::size_t first = 0; first < rows.size(); first += batch_size) {
-    const std::size_t count = std::min(batch_size, rows.size() - first);
+      machine_.on_gpu() ? std::min(cores, machine_.equipment.gpu.max_processes) : results.size();
+  for (std::size_t first = 0; first < results.size(); first += batch_size) {
+    const std::size_t count = std::min(batch_size, results.size() - first);
     const int cores_each = std::max(1, cores / static_cast<int>(count));
     std::vector<Job> jobs;
     for (std::size_t i = first; i < first + count; ++i)
-      jobs.emplace_back([&, i] { on_graded(grade_row(rows[i], cores_each)); });
+      jobs.emplace_back([&, i] { on_run(i, run_one(results[i], cores_each)); });
     run_jobs(jobs, cores);
   }
 }
 
-Result Proctor::grade_row(Result row, int cores) const {
-  row.device = machine_.name;
+Run Proctor::run_one(const Result& result, int cores) const {
+  Run run{.seed = result.run.seed,
+          .device = machine_.name,
+          .course_version = course_version_,
+          .conditions = conditions_};
   try {
-    GradingOptions options{.machine = machine_,
-                           .seed = seed_ ? *seed_ : seed_for(policy_.seed, row.sha256)};
+    if (run.seed.empty())
+      run.seed = std::to_string(seed_ ? *seed_ : seed_for(policy_.seed, result.answer.sha256));
+    GradingOptions options{.machine = machine_, .seed = std::stoull(run.seed)};
     options.machine.equipment.cores = cores;
-    row.seed = std::to_string(options.seed);
-    fill_in(row, examine(row.source, reference_, options));
+    const LessonGrade grade = examine(*result.answer.code, reference_, options);
+    run.report = report_of(grade);
+    run.file_text = without_color(findings_text(grade.file_findings));
+    for (const StepGrade& step : grade.steps)
+      run.step_texts.push_back(without_color(step_text_without_points(step, lesson_, machine_)));
   } catch (const std::exception& fault) {
-    row.reasons.push_back(as_sentence("Not graded: " + one_line(fault.what())));
+    run.fault = one_line(fault.what());
   }
-  return row;
+  return run;
 }
 
-LessonGrade Proctor::examine(const std::string& text, const fs::path& reference,
+LessonGrade Proctor::examine(const Code& code, const fs::path& reference,
                              GradingOptions options) const {
-  const Cell cell(sandbox_, policy_.limits, lesson_, text);
+  const Cell cell(sandbox_, policy_.limits, lesson_, code);
   options.build = [&](const toolchain::BuildRequest& request) {
     return request.source == reference ? toolchain::build(request) : cell.build(request);
   };
@@ -149,28 +127,8 @@ LessonGrade Proctor::examine(const std::string& text, const fs::path& reference,
   return graded;
 }
 
-void Proctor::fill_in(Result& row, const LessonGrade& grade) const {
-  for (const std::string& reason : reasons_for(grade)) row.reasons.push_back(reason);
-  row.feedback =
-      trim(without_color(lesson_text(grade, machine_) + closing_text({grade}, machine_)));
-  row.report = check_report(machine_.name, 0, {grade})["lessons"].items().front();
-  if (count_steps({grade}, Verdict::not_graded) > 0) return;
-
-  const Points points = grade.points();
-  row.status = name_of(grade.status());
-  row.max_score = policy_.worth_of(lesson_).value_or(points.possible);
-  row.score = points.possible > 0 ? points.earned * row.max_score / points.possible : 0;
-}
-
-/// All the points that can be measured on this machine.
-double Proctor::full_marks() const {
-  const bool speed_counts = machine_.on_gpu() && fs::exists(reference_);
-  double points = 0;
-  for (const Step& step : lesson_.steps) {
-    points += step.points + (machine_.has_cpu_device() ? step.technique_points : 0) +
-              (speed_counts ? step.speed_points : 0);
-  }
-  return points;
+Json Proctor::report_of(const LessonGrade& grade) const {
+  return check_report(machine_.name, 0, {grade})["lessons"].items().front();
 }
 
 }  // namespace ladder::classroom

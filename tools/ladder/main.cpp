@@ -89,9 +89,8 @@ class Subcommand {
       value = whole_number(name, text, 1);
     });
   }
-  Subcommand& one_lesson() {
-    return parsed("--lesson", "LESSON", "4, 04 or 04_tiled_gemm",
-                  [&options = options_](const std::string& text) { options.lessons = {text}; })
+  Subcommand& assignment() {
+    return path("--lesson", &Options::lessons, "LESSON", "One or more, such as 3 4, or 4:1-2")
         .required("--lesson");
   }
   Subcommand& out(const char* help) {
@@ -103,9 +102,14 @@ class Subcommand {
   }
   Subcommand& gradebook() {
     path("--gradebook", &Options::gradebook, "FILE", "Fill in a copy of this Canvas or Moodle CSV");
-    app_.add_option("--column", options_.column, "The gradebook's column to fill in")
-        ->type_name("NAME")
-        ->needs("--gradebook");
+    path("--column", &Options::column, "NAME", "The gradebook's column to fill in");
+    path("--comments-column", &Options::comments_column, "NAME",
+         "Moodle's column of feedback comments, if it is not in English");
+    path("--groups", &Options::groups, "FILE", "Canvas's CSV of who is in which group");
+    flag("--replace-grades", &Options::replace_grades,
+         "Also overwrite grades that ladder did not write");
+    for (const char* name : {"--column", "--comments-column", "--groups", "--replace-grades"})
+      app_.get_option(name)->needs("--gradebook");
     return *this;
   }
   Subcommand& shard() {
@@ -207,15 +211,17 @@ void declare_student_commands(const SubcommandAdder& add) {
 
 void declare_instructor_commands(const SubcommandAdder& add) {
   add("grade", grade_command, "Grade a class, with feedback for every student")
-      .target("SUBMISSIONS", "A Canvas, Moodle or Gradescope download, or a folder of folders",
-              true)
-      .one_lesson()
-      .out("A new folder, or that of a run to resume")
+      .target("SUBMISSIONS",
+              "A Canvas, Moodle or Gradescope download, or a folder of folders; none to rescore",
+              false)
+      .assignment()
+      .out("The assignment's folder: a new one, or one to add to")
       .course_file()
       .gradebook()
       .path("--gradescope", &Options::gradescope, "FILE",
             "Take SUBMISSIONS as one student's, and write results.json")
       .shard()
+      .flag("--regrade", &Options::regrade, "Run every file again, even those that have a grade")
       .positive("--jobs", &Options::jobs, "Check this many at once; by default, one a core")
       .flag("--already-sandboxed", &Options::already_sandboxed,
             "Do without bubblewrap: this machine has nothing to protect")
@@ -233,7 +239,8 @@ void declare_instructor_commands(const SubcommandAdder& add) {
       .lessons()
       .out("A new or empty folder")
       .course_file()
-      .path("--gradescope", &Options::gradescope, "ZIP", "Also make an autograder, for one lesson")
+      .path("--gradescope", &Options::gradescope, "ZIP",
+            "Also make an autograder for these lessons")
       .flag("--no-build", &Options::no_build, "Skip the proof that it builds, which takes minutes");
 }
 

@@ -7,78 +7,159 @@
 
 #include "common/report/text.hpp"
 #include "common/report/units.hpp"
+#include "tools/classroom/commands/class_gradebook.hpp"
+#include "tools/classroom/gradebook/seating.hpp"
+#include "tools/classroom/intake/archive.hpp"
+#include "tools/classroom/likeness/class_likeness.hpp"
+#include "tools/classroom/marks.hpp"
+#include "tools/classroom/reports/class_page.hpp"
 #include "tools/classroom/reports/exports.hpp"
-#include "tools/classroom/reports/pages.hpp"
+#include "tools/classroom/reports/feedback_page.hpp"
+#include "tools/classroom/reports/moodle_feedback.hpp"
 #include "tools/ladder/views/grade_view.hpp"
 #include "tools/ladder/views/terminal.hpp"
+#include "tools/toolchain/files.hpp"
 
 namespace ladder {
 namespace {
 
-using classroom::Result;
+using classroom::Standing;
+using Notices = std::vector<std::string>;
 
-std::string tally_of(const std::vector<Result>& results) {
+std::string tally_of(const std::vector<Standing>& standings) {
   std::map<std::string, int> counts;
-  for (const Result& result : results) ++counts[result.status];
+  for (const Standing& standing : standings) ++counts[standing.status()];
   std::vector<std::string> parts;
   for (const auto& [status, count] : counts)
     parts.push_back(fmt::format("{} {}", count, status_text(status)));
-  return fmt::format("{}: {}.\n", count_of(static_cast<double>(results.size()), "student"),
+  return fmt::format("{}: {}.\n", count_of(static_cast<double>(standings.size()), "student"),
                      join(parts, ", "));
 }
 
-std::string unscored_text(const std::vector<Result>& results) {
+std::string unscored_text(const std::vector<Standing>& standings) {
   std::string text;
-  for (const Result& result : results) {
-    if (result.score) continue;
-    text += printable(fmt::format("No score for {} ({}). {}\n", result.student.name,
-                                  result.student.id, join(result.reasons, " ")));
+  int unmarked = 0;
+  for (const Standing& standing : standings) {
+    unmarked += standing.awaits_marks() ? 1 : 0;
+    const auto has_score = [](const classroom::Result& result) {
+      return result.score.points.has_value();
+    };
+    if (standing.total() ||
+        std::all_of(standing.results.begin(), standing.results.end(), has_score))
+      continue;
+    text += printable(fmt::format("No score for {} ({}). {}\n", standing.student.name,
+                                  standing.student.id, standing.reasons()));
   }
-  return text;
+  if (unmarked == 0) return text;
+  return text + fmt::format("No total for {} until {} has points for the written answers.\n",
+                            count_of(unmarked, "student"), classroom::marks_name);
 }
 
-}  // namespace
-
-std::optional<classroom::Gradebook> open_gradebook(
-    const Options& options, const std::vector<classroom::Student>& students) {
-  if (options.gradebook.empty()) return std::nullopt;
-  classroom::Gradebook gradebook(options.gradebook, options.column);
-  gradebook.require_some_of(students);
-  return gradebook;
+/// Returns the zip's name, if it was made.
+std::string publish_moodle_feedback(const std::vector<Standing>& standings,
+                                    classroom::Store& store) {
+  const classroom::Files files = moodle_feedback(standings, store.manifest().assignment);
+  if (files.empty() || !LADDER_HAVE_ARCHIVES) return "";
+  const ScratchFolder folder;
+  for (const auto& [path, page] : files) write_file(folder.path() / path, page);
+  store.publish("feedback.zip", classroom::zip_of(folder.path()));
+  return "feedback.zip, ";
 }
 
-int report_class(classroom::Store& store, const classroom::Terms& terms,
-                 std::vector<Result> results, std::optional<classroom::Gradebook> gradebook) {
-  print('\n' + unscored_text(results));
-  if (gradebook) {
-    for (const std::string& notice : gradebook->fill_in(results)) print(notice + '\n');
-    store.publish("gradebook.csv", gradebook->text());
-    gradebook->complete(results, terms);
-  }
-  std::stable_sort(results.begin(), results.end(), [](const Result& a, const Result& b) {
-    return a.student.name < b.student.name;
-  });
-  store.publish("grades.csv", grades_csv(results, terms));
-  store.publish("class.html", class_page(results, terms));
-  store.publish("junit.xml", junit_of_class(results));
-  for (const Result& result : results)
-    store.publish(feedback_name(result.student), feedback_page(result, terms));
+/// Returns the names of the files that only some classes get.
+std::string publish_reports(const std::vector<Standing>& standings, bool is_whole_class,
+                            Notices& notices, classroom::Store& store) {
+  const classroom::Assignment& assignment = store.manifest().assignment;
+  store.publish("grades.csv", grades_csv(standings));
+  store.publish("totals.csv", totals_csv(standings));
+  store.publish("junit.xml", junit_of_class(standings));
+  for (const Standing& standing : standings)
+    store.publish(feedback_name(standing.student), feedback_page(standing, assignment));
+  store.retire_others_in("feedback");
 
-  print(tally_of(results));
-  print(fmt::format("{}grades.csv, class.html and feedback/ are in {}.\n",
-                    gradebook ? "gradebook.csv, " : "", short_path(store.folder())));
+  std::vector<classroom::Likeness> likenesses;
+  if (is_whole_class) {
+    likenesses = likeness_in_class(standings, assignment, notices);
+    store.publish("likeness.csv", likeness_csv(likenesses));
+  } else {
+    notices.emplace_back("Likeness is looked for only in a whole class.");
+  }
+  store.publish("class.html", class_page(standings, assignment, likenesses, notices));
+  return is_whole_class ? publish_moodle_feedback(standings, store) : "";
+}
+
+int close_report(const classroom::Seating& seating, const std::string& more_files,
+                 const classroom::Store& store) {
+  const std::vector<Standing>& standings = seating.standings;
+  print('\n' + unscored_text(standings));
+  for (const std::string& notice : seating.notices) print(printable(notice) + '\n');
+  print(tally_of(standings));
+  print(fmt::format("{}grades.csv, class.html and feedback/ are in {}.\n", more_files,
+                    short_path(store.folder())));
   if (!store.replaced_folder().empty())
     print(fmt::format("The files that they replaced are kept in {}.\n",
                       short_path(store.replaced_folder())));
 
-  const auto is_pending = [](const Result& result) {
-    return result.status == classroom::not_graded;
-  };
-  if (std::none_of(results.begin(), results.end(), is_pending)) return exit_passed;
-  print(
-      "Those that were not graded have no score. Mend the cause, and run the same command "
-      "again.\n");
-  return exit_cannot_run;
+  const bool is_unfinished = std::any_of(
+      standings.begin(), standings.end(),
+      [](const Standing& each) { return each.status() == classroom::not_graded && !each.total(); });
+  if (is_unfinished)
+    print(
+        "Those that were not graded have no score. Mend the cause, and run the same command "
+        "again.\n");
+  if (seating.has_doubts)
+    print("Some grades were not entered, since it is not certain whose they are.\n");
+  return is_unfinished || seating.has_doubts ? exit_cannot_run : exit_passed;
+}
+
+}  // namespace
+
+void check_instructors_files(const Options& options,
+                             const std::vector<classroom::Student>& students) {
+  const classroom::Marks marks(std::filesystem::path(options.out) / classroom::marks_name);
+  const std::optional<classroom::Gradebook> gradebook = open_gradebook(options, students);
+  if (options.gradebook.empty() || !gradebook || students.empty() ||
+      knows_any_of(students, *gradebook))
+    return;
+  throw toolchain::SetupError(fmt::format(
+      "{} has none of these students' ids; export it from the same course and assignment",
+      options.gradebook));
+}
+
+int report_class(const Options& options, const std::vector<classroom::StudentRecord>& records,
+                 classroom::Store& store) {
+  const classroom::Manifest& manifest = store.manifest();
+  classroom::Seating seating;
+  std::vector<Standing>& standings = seating.standings;
+  for (const classroom::StudentRecord& record : records)
+    standings.push_back(standing_of(record, manifest.assignment));
+
+  std::optional<classroom::Gradebook> gradebook = open_gradebook(options, manifest.students);
+  if (gradebook) seating = seat(standings, *gradebook, manifest.assignment);
+  if (!options.gradebook.empty() && are_anonymous(manifest.students)) {
+    seating.has_doubts = true;
+    seating.notices.emplace_back(
+        "The download is anonymous, and Canvas's gradebook has no anonymous ids. Enter the totals "
+        "in SpeedGrader, or turn anonymous grading off and grade a new download into a new "
+        "folder.");
+  }
+  std::stable_sort(standings.begin(), standings.end(), [](const Standing& a, const Standing& b) {
+    return a.student.name < b.student.name;
+  });
+
+  const bool is_whole_class = manifest.shard.empty() && options.gradescope.empty();
+  classroom::Marks marks(store.folder() / classroom::marks_name);
+  marks.apply_to(standings);
+  if (is_whole_class) store.publish(classroom::marks_name, marks.text());
+
+  std::string more_files;
+  if (gradebook) {
+    for (const std::string& notice : fill_gradebook(options, *gradebook, standings, store))
+      seating.notices.push_back(notice);
+    more_files = fmt::format("{}, ", gradebook_name);
+  }
+  more_files += publish_reports(standings, is_whole_class, seating.notices, store);
+  return close_report(seating, more_files, store);
 }
 
 }  // namespace ladder

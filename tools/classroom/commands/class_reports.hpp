@@ -2,22 +2,20 @@
 /// How `grade` and `merge` end.
 #pragma once
 
-#include <optional>
 #include <vector>
 
-#include "tools/classroom/reports/gradebook.hpp"
-#include "tools/classroom/store.hpp"
+#include "tools/classroom/store/store.hpp"
 #include "tools/ladder/commands/commands.hpp"
 
 namespace ladder {
 
-/// The one that `--gradebook` names, if any. It must have some of `students`.
-std::optional<classroom::Gradebook> open_gradebook(const Options& options,
-                                                   const std::vector<classroom::Student>& students);
+/// Reads the gradebook and the marks, so that a mistake in them shows before the long work does.
+/// @throws toolchain::SetupError, also for a gradebook that has none of `students`.
+void check_instructors_files(const Options& options,
+                             const std::vector<classroom::Student>& students);
 
 /// Writes the reports, prints what needs the instructor's attention, and returns the exit status.
-int report_class(classroom::Store& store, const classroom::Terms& terms,
-                 std::vector<classroom::Result> results,
-                 std::optional<classroom::Gradebook> gradebook);
+int report_class(const Options& options, const std::vector<classroom::StudentRecord>& records,
+                 classroom::Store& store);
 
 }  // namespace ladder

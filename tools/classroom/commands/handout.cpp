@@ -18,21 +18,26 @@ namespace fs = std::filesystem;
 using toolchain::SetupError;
 
 /// Those that are named, or else those of the course file, or else all.
-std::vector<Lesson> lessons_to_hand_out(const Course& course, const classroom::Policy& policy,
-                                        const Options& options) {
+std::vector<classroom::Task> tasks_to_hand_out(const Course& course,
+                                               const classroom::Policy& policy,
+                                               const Options& options) {
   std::vector<std::string> names = options.lessons;
   if (names.empty()) {
     for (const auto& [name, worth] : policy.lessons) names.push_back(name);
   }
-  std::vector<Lesson> lessons;
-  for (const Lesson& lesson : course.select(names)) lessons.push_back(policy.apply_to(lesson));
-  return lessons;
+  if (!options.gradescope.empty() && options.lessons.empty() && names.size() != 1)
+    throw SetupError(
+        "an autograder grades one assignment; name it, as in `ladder handout 3 4:1-2`");
+  if (names.empty()) {
+    for (const Lesson& lesson : course.select({})) names.push_back(lesson.name);
+  }
+  std::vector<classroom::Task> tasks = classroom::tasks_named(names, course);
+  for (classroom::Task& task : tasks) task.lesson = policy.apply_to(task.lesson);
+  return tasks;
 }
 
-void check_gradescope_option(const Options& options, const std::vector<Lesson>& lessons) {
+void check_gradescope_option(const Options& options) {
   if (options.gradescope.empty()) return;
-  if (lessons.size() != 1)
-    throw SetupError("an autograder grades one lesson; name it, as in `ladder handout 4`");
   if (fs::exists(options.gradescope))
     throw SetupError(
         fmt::format("\"{}\" exists, and was left alone; name a new file", options.gradescope));
@@ -44,18 +49,18 @@ void check_gradescope_option(const Options& options, const std::vector<Lesson>& 
 int handout_command(const Options& options) {
   const Course course = Course::find();
   const classroom::Policy policy = classroom::load_policy(options.course_file, course);
-  const std::vector<Lesson> lessons = lessons_to_hand_out(course, policy, options);
+  const std::vector<classroom::Task> tasks = tasks_to_hand_out(course, policy, options);
+  const std::vector<Lesson> lessons = lessons_of(tasks);
   require_unused(options.out);
-  check_gradescope_option(options, lessons);
+  check_gradescope_option(options);
 
   // Nothing reaches the instructor's folder until every check has passed.
   const ScratchFolder scratch;
   const fs::path draft = scratch.path() / "handout";
   handout::assemble(course, lessons, draft);
   handout::require_no_leak(draft, course, policy.seed);
-  const std::string zip = options.gradescope.empty()
-                              ? ""
-                              : handout::autograder_zip(draft, course, lessons.front(), policy);
+  const std::string zip =
+      options.gradescope.empty() ? "" : handout::autograder_zip(draft, course, tasks, policy);
   if (!options.no_build) {
     StatusLine status;
     const std::string device =

@@ -1,84 +1,140 @@
 #include <fmt/core.h>
 
+#include "tools/classroom/commands/class_gradebook.hpp"
 #include "tools/classroom/commands/class_reports.hpp"
+#include "tools/classroom/marks.hpp"
+#include "tools/classroom/registrar.hpp"
 #include "tools/toolchain/files.hpp"
 
 namespace ladder {
 namespace {
 
+namespace fs = std::filesystem;
+using classroom::GradedFolder;
 using classroom::Manifest;
 using classroom::Result;
+using classroom::StudentRecord;
 using toolchain::SetupError;
 
 /// What the shards in `folders` set out to do together.
-Manifest common_manifest(const std::vector<std::string>& folders) {
-  std::optional<Manifest> common;
-  for (const std::string& folder : folders) {
-    const std::optional<Manifest> manifest = classroom::load_manifest(folder);
-    if (!manifest)
-      throw SetupError(fmt::format("\"{}\" is not the --out folder of a `ladder grade`", folder));
-    if (!common) common = manifest;
-    const std::string difference = manifest->students != common->students
+Manifest common_manifest(const std::vector<GradedFolder>& folders) {
+  Manifest common;
+  for (const GradedFolder& folder : folders) {
+    if (!folder.manifest()) {
+      throw SetupError(fmt::format("\"{}\" is not the --out folder of a `ladder grade`",
+                                   folder.path().string()));
+    }
+    const Manifest& manifest = *folder.manifest();
+    common.assignment = folders.front().manifest()->assignment;
+    const std::string difference = stranger_among(common.students, manifest.students)
                                        ? "class"
-                                       : difference_between(common->terms, manifest->terms);
+                                       : difference_between(common.assignment, manifest.assignment);
     if (!difference.empty()) {
       throw SetupError(fmt::format("\"{}\" was graded with another {} than \"{}\"; grade it again",
-                                   folder, difference, folders.front()));
+                                   folder.path().string(), difference,
+                                   folders.front().path().string()));
     }
+    common.students = joined_class(common.students, manifest.students);
   }
-  common->shard.clear();
-  return *common;
+  return common;
 }
 
-/// A score beats a row without one.
-Result find_result(const classroom::Student& student, const std::vector<std::string>& folders,
-                   const classroom::Terms& terms) {
-  Result best{
-      .student = student,
-      .max_score = terms.max_score,
-      .reasons = {"Not graded: the shard that has this student is unfinished, or was not named."}};
-  std::string best_folder;
-  for (const std::string& folder : folders) {
-    const std::optional<Result> result = classroom::load_result(folder, student);
-    if (!result || (best.score && !result->score)) continue;
-    if (best.score && (best.score != result->score || best.sha256 != result->sha256)) {
-      throw SetupError(fmt::format("\"{}\" and \"{}\" have different grades for {}; leave one out",
-                                   best_folder, folder, student.name));
-    }
-    best = *result;
-    best_folder = folder;
+/// A student's record, and for each of its files the folder that has it byte for byte.
+struct Gathered {
+  StudentRecord record;
+  std::map<fs::path, fs::path> origins{};
+};
+
+/// A score beats a result without one, and an answer beats the lack of one.
+bool is_better(const Result& result, const Result& best, const StudentRecord& record,
+               const GradedFolder& folder) {
+  const auto rank = [](const Result& each) {
+    return std::pair(
+        each.answer.status != classroom::missing && each.answer.status != classroom::not_graded,
+        each.score.points.has_value());
+  };
+  const bool differs =
+      best.score.points != result.score.points || best.answer.sha256 != result.answer.sha256;
+  if (rank(result) == std::pair(true, true) && rank(best) == rank(result) && differs) {
+    throw SetupError(
+        fmt::format("\"{}\" and an earlier folder have different grades for {}; leave one out",
+                    folder.path().string(), record.student.name));
   }
-  return best;
+  return rank(result) >= rank(best);
 }
 
-/// Only the shards have each file byte for byte.
-void copy_submissions(const std::vector<std::string>& folders, const std::vector<Result>& results,
-                      classroom::Store& store) {
-  for (const Result& result : results) {
-    const std::filesystem::path name = std::filesystem::path("submissions") / result.student.key;
-    for (const std::string& folder : folders) {
-      std::error_code in_another_shard;
-      for (const auto& file :
-           std::filesystem::directory_iterator(folder / name, in_another_shard)) {
-        if (file.is_regular_file()) store.publish(name / file.path().filename(), read_file(file));
-      }
+Gathered gather(const classroom::Student& student, const std::vector<GradedFolder>& folders) {
+  Gathered all{{student}};
+  for (const GradedFolder& folder : folders) {
+    const StudentRecord record = folder.record_of(student).value_or(StudentRecord{});
+    for (const auto& [lesson, result] : record.results) {
+      const auto best = all.record.results.find(lesson);
+      if (best != all.record.results.end() && !is_better(result, best->second, record, folder))
+        continue;
+      all.record.results[lesson] = result;
+      if (!result.answer.code) continue;
+      for (const auto& [path, text] : result.answer.code->files_for(lesson))
+        all.origins[path] = folder.path();
+    }
+    for (const classroom::Writing& writing : record.writings) {
+      keep_writing(writing, all.record);
+      if (!writing.kept_as.empty()) all.origins[writing.kept_as] = folder.path();
+    }
+    for (const std::string& hash : record.seen_writings) all.record.seen_writings.push_back(hash);
+  }
+  return all;
+}
+
+void save_gathered(Gathered& gathered, classroom::Store& store) {
+  StudentRecord& record = gathered.record;
+  if (record.results.empty()) record = store.contents().record_of(record.student).value_or(record);
+  for (const classroom::Terms& terms : store.manifest().assignment.lessons) {
+    record.results.try_emplace(
+        terms.lesson,
+        unseen_result(
+            terms, "Not graded: the shard that has this student is unfinished, or was not named."));
+  }
+  store.save(record);
+  for (const auto& [path, folder] : gathered.origins) {
+    const fs::path name = submission_folder(record.student) / path;
+    if (fs::is_regular_file(folder / name)) store.publish(name, read_file(folder / name));
+  }
+}
+
+/// The instructor's marks, and what is known of the gradebook, come along with the grades.
+void adopt_instructors_work(const std::vector<GradedFolder>& folders, classroom::Store& store) {
+  classroom::Marks marks(store.folder() / classroom::marks_name);
+  for (const GradedFolder& folder : folders) {
+    marks.adopt(classroom::Marks(folder.path() / classroom::marks_name));
+    if (!store.contents().ledger().is_empty() || folder.ledger().is_empty()) continue;
+    store.save(folder.ledger());
+    for (const char* name : {gradebook_name, groups_name}) {
+      if (fs::exists(folder.path() / name)) store.publish(name, read_file(folder.path() / name));
     }
   }
+  store.publish(classroom::marks_name, marks.text());
 }
 
 }  // namespace
 
 int merge_command(const Options& options) {
-  const Manifest manifest = common_manifest(options.shard_folders);
-  const std::optional<classroom::Gradebook> gradebook = open_gradebook(options, manifest.students);
-  std::vector<Result> results;
+  const std::vector<GradedFolder> folders(options.shard_folders.begin(),
+                                          options.shard_folders.end());
+  const Manifest manifest = common_manifest(folders);
+  check_instructors_files(options, manifest.students);
+  std::map<std::string, Gathered> gathered;
   for (const classroom::Student& student : manifest.students)
-    results.push_back(find_result(student, options.shard_folders, manifest.terms));
+    gathered.emplace(student.key, gather(student, folders));
 
   classroom::Store store(options.out, manifest);
-  for (const Result& result : results) store.save(result);
-  copy_submissions(options.shard_folders, results, store);
-  return report_class(store, manifest.terms, results, gradebook);
+  adopt_instructors_work(folders, store);
+  std::vector<StudentRecord> records;
+  for (const classroom::Student& student : store.manifest().students) {
+    Gathered& each = gathered.try_emplace(student.key, Gathered{{student}}).first->second;
+    save_gathered(each, store);
+    records.push_back(std::move(each.record));
+  }
+  return report_class(options, records, store);
 }
 
 }  // namespace ladder

@@ -38,6 +38,7 @@ const std::vector<Part> course_parts = {{"CMakeLists.txt"},
                                         {"tools/book", {"", ".py", ".js", ".css", ".xml"}},
                                         {"scripts", {"", ".txt"}},
                                         {"docs", {".md", ".svg", ".png", ".ipynb"}},
+                                        {"docs/teach/reports.md"},
                                         {"tests/test_main.cpp"}};
 
 /// Of a lesson's folder.
@@ -46,7 +47,7 @@ const std::vector<Part> lesson_parts = {
 
 bool is_withheld(const std::string& name) {
   return name.starts_with('.') || name == "answers" || name == "solution" ||
-         name == "sample_lesson" || name == "instructors.md" || name == "writing-a-lesson.md";
+         name == "sample_lesson" || name == "teach";
 }
 
 void copy_part(const Part& part, const fs::path& from, const fs::path& to) {
@@ -62,6 +63,8 @@ void copy_part(const Part& part, const fs::path& from, const fs::path& to) {
     if (is_wanted && !is_withheld(name)) copy_part({part.path / name, part.extensions}, from, to);
   }
 }
+
+}  // namespace
 
 std::string readme_for(const std::vector<Lesson>& lessons) {
   std::string list;
@@ -87,8 +90,6 @@ Begin with [the opening chapter](docs/learn/start-here.md). There is also help w
 )",
                      list);
 }
-
-}  // namespace
 
 void assemble(const Course& course, const std::vector<Lesson>& lessons, const fs::path& folder) {
   for (const Part& part : course_parts) copy_part(part, course.folder(), folder);

@@ -16,4 +16,7 @@ namespace ladder::handout {
 void assemble(const Course& course, const std::vector<Lesson>& lessons,
               const std::filesystem::path& folder);
 
+/// The front page of such a folder.
+std::string readme_for(const std::vector<Lesson>& lessons);
+
 }  // namespace ladder::handout

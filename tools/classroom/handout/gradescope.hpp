@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <string>
 
+#include "tools/classroom/assignment.hpp"
 #include "tools/classroom/policy.hpp"
 
 namespace ladder::handout {
@@ -13,6 +14,6 @@ namespace ladder::handout {
 /// It has the hidden cases, which its set-up keeps from them.
 /// Limits are lowered to fit Gradescope's default of half a CPU, 768 MB and 10 minutes.
 std::string autograder_zip(const std::filesystem::path& handout, const Course& course,
-                           const Lesson& lesson, classroom::Policy policy);
+                           const std::vector<classroom::Task>& tasks, classroom::Policy policy);
 
 }  // namespace ladder::handout

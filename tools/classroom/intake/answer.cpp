@@ -6,19 +6,12 @@
 #include <tuple>
 
 #include "common/report/text.hpp"
-#include "tools/toolchain/toolchain.hpp"
+#include "tools/classroom/intake/headers.hpp"
 
 namespace ladder::classroom {
 namespace {
 
-namespace fs = std::filesystem;
-
 constexpr std::size_t max_files_named = 4;
-
-std::string path_of(const Upload& upload) {
-  return upload.item.parts.empty() ? "The submission"
-                                   : truncate(one_line(join(upload.item.parts, "/")), 200);
-}
 
 std::string without_returns(std::string text) {
   std::erase(text, '\r');
@@ -30,13 +23,13 @@ bool is_lesson_folder(const std::string& name) {
   return name.find_first_not_of("0123456789") == 2 && name[2] == '_';
 }
 
-/// A clone of the course holds other copies of a lesson, which are not the student's work.
+/// Even a part of a clone may hold other copies of a lesson, which are not the student's work.
 bool is_in_course_folder(const Item& item, const Lesson& lesson) {
+  if (item.is_the_courses) return true;
   for (std::size_t i = 0; i + 1 < item.parts.size(); ++i) {
     const std::string& folder = item.parts[i];
     const std::string& next = item.parts[i + 1];
     if (folder == "tests" || folder == "build" || folder == "build-lint") return true;
-    if (folder == "common" && next == "baselines") return true;
     if (i + 2 == item.parts.size() || !is_lesson_folder(next)) continue;
     if (folder == "solutions" || (folder == "lessons" && next != lesson.name)) return true;
   }
@@ -58,8 +51,8 @@ Claim claim_of(const Upload& upload, const Lesson& lesson, const std::string& st
   const Item& item = upload.item;
   const std::string& name = item.parts.back();
   return {.is_own = !is_in_course_folder(item, lesson),
-          .is_edited = !item.text || without_returns(*item.text) != without_returns(starter),
-          .is_well_named = name == lesson.source_name() || (!item.text && is_any_archive(name)),
+          .is_edited = !item.bytes || without_returns(*item.bytes) != without_returns(starter),
+          .is_well_named = name == lesson.source_name() || (!item.bytes && is_any_archive(name)),
           .revision = upload.revision};
 }
 
@@ -81,16 +74,19 @@ std::vector<Upload> favourites_among(const std::vector<Upload>& files, const Les
 std::string list_of(const std::vector<Upload>& uploads) {
   std::vector<std::string> paths;
   for (const Upload& upload : uploads) {
-    if (paths.size() < max_files_named) paths.push_back(path_of(upload));
+    if (paths.size() < max_files_named) paths.push_back(upload.path());
   }
   if (uploads.size() > paths.size())
     paths.push_back(fmt::format("{} more", uploads.size() - paths.size()));
   return join(paths, ", ");
 }
 
-void take(const Upload& chosen, std::vector<Upload> files, const Lesson& lesson, Answer& answer) {
-  answer.text = chosen.item.text;
-  answer.file = path_of(chosen);
+void take(const Upload& chosen, std::vector<Upload> files, const OwnHeaders& headers,
+          const Lesson& lesson, Answer& answer) {
+  answer.code = Code{*chosen.item.bytes, headers.files};
+  answer.sha256 = answer.code->sha256();
+  answer.file = chosen.path();
+  answer.revision = chosen.revision;
   const std::vector<std::string>& parts = chosen.item.parts;
   if (parts.back() != lesson.source_name()) {
     answer.notes.push_back(
@@ -99,7 +95,10 @@ void take(const Upload& chosen, std::vector<Upload> files, const Lesson& lesson,
   if (std::any_of(parts.begin(), parts.end(),
                   [](const std::string& part) { return archive_stem(part).has_value(); }))
     answer.notes.push_back(fmt::format("Nested in an archive: {}.", answer.file));
-  std::erase_if(files, [&](const Upload& file) { return is_in_course_folder(file.item, lesson); });
+  std::erase_if(files, [&](const Upload& file) {
+    const bool is_companion = headers.paths.contains(file.path()) || is_document(file.path());
+    return is_in_course_folder(file.item, lesson) || (is_companion && file.path() != answer.file);
+  });
   if (files.size() > 1) {
     const bool is_newest = std::count_if(files.begin(), files.end(), [&](const Upload& file) {
                              return file.revision >= chosen.revision;
@@ -118,34 +117,11 @@ bool may_hide_answer(const Upload& refused, const std::vector<Upload>& best, con
   return could_be_it && claim.rank() > claim_of(best.front(), lesson, starter).rank();
 }
 
-bool is_course_header(const fs::path& name, const Lesson& lesson) {
-  const std::vector<fs::path> folders = toolchain::include_folders(lesson.name);
-  return std::any_of(folders.begin(), folders.end(), [&](const fs::path& folder) {
-    std::error_code bad_name;
-    return exists(folder / name, bad_name);
-  });
-}
-
-/// A file of the student's that `text` includes, and that will not be there when it is compiled.
-std::optional<std::string> own_header_in(const std::string& text, const Portfolio& portfolio,
-                                         const Lesson& lesson) {
-  for (const std::string& line : split_lines(text)) {
-    const std::vector<std::string> parts = split(line, '"');
-    if (parts.size() < 3 || trim(parts[0]) != "#include") continue;
-    const fs::path name = parts[1];
-    if (is_course_header(name, lesson)) continue;
-    for (const Upload& upload : portfolio.uploads) {
-      if (!upload.item.parts.empty() && upload.item.parts.back() == name.filename())
-        return path_of(upload);
-    }
-  }
-  return std::nullopt;
-}
-
 /// With no file to grade, a zero is right only if nothing else holds the student's code.
 void explain_absence(const Portfolio& portfolio, const Lesson& lesson, Answer& answer) {
   std::vector<Upload> quoting = portfolio.uploads;
-  std::erase_if(quoting, [](const Upload& upload) { return !upload.item.quotes_answer; });
+  std::erase_if(quoting,
+                [&](const Upload& upload) { return !upload.item.quotes.contains(lesson.name); });
   answer.status = quoting.empty() ? missing : needs_review;
   answer.notes.push_back(
       quoting.empty() ? fmt::format("Missing: there is no {}, and no other file has its functions.",
@@ -157,11 +133,12 @@ void explain_absence(const Portfolio& portfolio, const Lesson& lesson, Answer& a
 }  // namespace
 
 Answer choose_answer(const Portfolio& portfolio, const Lesson& lesson, const std::string& starter) {
-  Answer answer{.student = portfolio.student};
+  Answer answer;
   if (portfolio.is_late) answer.notes.emplace_back("Marked late.");
   std::vector<Upload> files;
   for (const Upload& upload : portfolio.uploads) {
-    if (upload.item.text) files.push_back(upload);
+    answer.revision = std::max(answer.revision, upload.revision);
+    if (upload.item.answers.contains(lesson.name)) files.push_back(upload);
   }
   const std::vector<Upload> best = favourites_among(files, lesson, starter);
 
@@ -169,14 +146,14 @@ Answer choose_answer(const Portfolio& portfolio, const Lesson& lesson, const std
     if (upload.item.refusal.empty()) continue;
     if (answer.notes.size() < max_files_named)
       answer.notes.push_back(
-          one_line(fmt::format("Refused: {} {}.", path_of(upload), upload.item.refusal)));
+          one_line(fmt::format("Refused: {} {}.", upload.path(), upload.item.refusal)));
     if (answer.status != not_graded && may_hide_answer(upload, best, lesson, starter))
       answer.status = upload.item.machine_at_fault ? not_graded : needs_review;
   }
   if (!answer.status.empty()) return answer;
 
   const auto differs = [&](const Upload& file) {
-    return without_returns(*file.item.text) != without_returns(*best.front().item.text);
+    return without_returns(*file.item.bytes) != without_returns(*best.front().item.bytes);
   };
   if (best.empty()) {
     explain_absence(portfolio, lesson, answer);
@@ -188,13 +165,12 @@ Answer choose_answer(const Portfolio& portfolio, const Lesson& lesson, const std
     answer.status = needs_review;
     answer.notes.push_back(
         fmt::format("Duplicated: these differ, and only one can be graded: {}.", list_of(best)));
-  } else if (const auto header = own_header_in(*best.front().item.text, portfolio, lesson)) {
+  } else if (const OwnHeaders headers = own_headers_of(best.front(), portfolio, lesson);
+             !headers.problem.empty()) {
     answer.status = needs_review;
-    answer.notes.push_back(
-        fmt::format("Split: {} includes {}, but only one file is graded. Move that code into it.",
-                    path_of(best.front()), *header));
+    answer.notes.push_back(headers.problem);
   } else {
-    take(best.front(), files, lesson, answer);
+    take(best.front(), files, headers, lesson, answer);
   }
   return answer;
 }

@@ -6,6 +6,7 @@
 #include <array>
 #include <ctime>
 #include <memory>
+#include <set>
 
 #include "common/report/utf8_locale.hpp"
 #include "tools/toolchain/files.hpp"
@@ -73,8 +74,9 @@ void add_to_zip(archive* writer, const fs::path& file, const std::string& name) 
   archive_entry_set_mode(entry.get(),
                          AE_IFREG | static_cast<mode_t>(fs::status(file).permissions()));
   archive_entry_set_size(entry.get(), static_cast<la_int64_t>(content.size()));
-  // A day ago, since a zip has no time zone and files from the future upset build tools.
-  archive_entry_set_mtime(entry.get(), std::time(nullptr) - 24 * 60 * 60, 0);
+  // One date, long past: the same files make the same zip, and no build tool meets the future.
+  constexpr std::time_t start_of_2020 = 1'577'836'800;
+  archive_entry_set_mtime(entry.get(), start_of_2020, 0);
   require_sound(archive_write_header(writer, entry.get()), writer);
   require_sound(archive_write_data(writer, content.data(), content.size()), writer);
 }
@@ -102,9 +104,9 @@ std::string zip_of(const fs::path& folder) {
   const Archive writer(archive_write_new(), archive_write_free);
   archive_write_set_format_zip(writer.get());
   require_sound(archive_write_open_filename(writer.get(), zip.c_str()), writer.get());
-  for (const fs::directory_entry& file : fs::recursive_directory_iterator(folder)) {
-    if (file.is_regular_file())
-      add_to_zip(writer.get(), file, file.path().lexically_relative(folder));
+  const std::set<fs::path> in_order(fs::recursive_directory_iterator(folder), {});
+  for (const fs::path& file : in_order) {
+    if (fs::is_regular_file(file)) add_to_zip(writer.get(), file, file.lexically_relative(folder));
   }
   require_sound(archive_write_close(writer.get()), writer.get());
   return read_file(zip);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <set>
+#include <unordered_map>
 #include <utility>
 
 #include "common/report/text.hpp"
@@ -19,6 +20,7 @@ namespace fs = std::filesystem;
 using Parts = std::vector<std::string>;
 
 constexpr std::int64_t max_source_bytes = 1 << 20;
+constexpr std::int64_t max_document_bytes = 16 << 20;
 constexpr std::int64_t max_archive_bytes = 64 << 20;
 constexpr std::int64_t max_metadata_bytes = 256 << 20;
 constexpr int max_nesting = 2;
@@ -26,6 +28,7 @@ constexpr int max_nesting = 2;
 // For one student's archive, with those inside it.
 constexpr std::int64_t max_unpacked_bytes = 256 << 20;
 constexpr std::int64_t max_kept_bytes = 8 << 20;
+constexpr std::int64_t max_companion_bytes = 32 << 20;
 constexpr int max_members = 20'000;
 
 /// Some Windows programs write backslashes.
@@ -50,6 +53,28 @@ bool could_quote_code(const std::string& name) {
   return extensions.contains(fs::path(name).extension());
 }
 
+bool could_be_included(const std::string& name) {
+  static const std::set<fs::path> extensions = {".c",  ".cc",  ".cpp", ".cu",  ".cuh", ".h",
+                                                ".hh", ".hpp", ".hxx", ".inc", ".inl"};
+  return extensions.contains(fs::path(name).extension());
+}
+
+bool has_stem_of(const Lesson& lesson, const std::string& name) {
+  return name.find(fs::path(lesson.source_name()).stem()) != std::string::npos;
+}
+
+bool could_be_source_of(const Lesson& lesson, const std::string& name) {
+  return name.ends_with(".cu") ||
+         (has_stem_of(lesson, name) &&
+          (name.ends_with(".txt") || name.ends_with(".cpp") || name.ends_with(".c")));
+}
+
+bool mentions_a_step(const Lesson& lesson, const std::string& text) {
+  return std::any_of(lesson.steps.begin(), lesson.steps.end(), [&](const Step& step) {
+    return text.find(step.function) != std::string::npos;
+  });
+}
+
 Member member_for(const fs::directory_entry& file, const fs::path& root) {
   Member member{file.path().lexically_relative(root), Member::Type::other, 0, {}};
   if (file.is_symlink()) {
@@ -66,7 +91,7 @@ Member member_for(const fs::directory_entry& file, const fs::path& root) {
 
 class Reader {
  public:
-  explicit Reader(const Lesson& lesson) : lesson_(lesson) {}
+  explicit Reader(const std::vector<Lesson>& lessons) : lessons_(lessons) {}
 
   void add_folder(const fs::path& folder, const fs::path& root) {
     for (const fs::directory_entry& file : fs::directory_iterator(folder)) {
@@ -121,37 +146,75 @@ class Reader {
   void read(const Member& member, Item& item) {
     const std::string name = lower_case(item.parts.back());
     if (name == gradescope_metadata && nesting_ == 0 && item.parts.size() <= 2) {
-      item.text = content_of(member, max_metadata_bytes, item);
+      if (std::optional<std::string> text = content_of(member, max_metadata_bytes, item.refusal))
+        item.bytes = shared(std::move(*text));
     } else if (archive_stem(name)) {
-      if (const std::optional<std::string> bytes = content_of(member, max_archive_bytes, item))
+      if (const std::optional<std::string> bytes =
+              content_of(member, max_archive_bytes, item.refusal))
         add_archive(*bytes, item);
     } else if (is_any_archive(name)) {
       item.refusal = "is not a zip or tar archive";
-    } else if (could_be_source(name)) {
+    } else if (any_lesson([&](const Lesson& lesson) { return could_be_source_of(lesson, name); })) {
       read_source(member, name, item);
-    } else if (could_quote_code(name)) {
-      Item unimportant;  // Such a file may be of any size without being refused.
-      item.quotes_answer =
-          mentions_a_step(content_of(member, max_source_bytes, unimportant).value_or(""));
+    } else if (could_be_included(name) || is_document(name)) {
+      read_companion(member, name, item);
     }
   }
 
   void read_source(const Member& member, const std::string& name, Item& item) {
-    std::optional<std::string> text = content_of(member, max_source_bytes, item);
+    std::optional<std::string> text = content_of(member, max_source_bytes, item.refusal);
     if (!text) return;
     if (text->find('\0') != std::string::npos) {
       item.refusal = "is UTF-16 or binary, and must be saved as UTF-8";
-    } else if ((has_lesson_stem(name) && name.ends_with(".cu")) || mentions_a_step(*text)) {
-      spent_.kept_bytes += std::ssize(*text);
-      item.text = std::move(text);
+      return;
     }
+    const bool is_well_named =
+        any_lesson([&](const Lesson& lesson) { return name == lesson.source_name(); });
+    for (const Lesson& lesson : lessons_) {
+      const bool fits = (has_stem_of(lesson, name) && name.ends_with(".cu")) ||
+                        (could_be_source_of(lesson, name) && mentions_a_step(lesson, *text));
+      if (is_well_named ? name == lesson.source_name() : fits) item.answers.insert(lesson.name);
+    }
+    if (item.answers.empty()) return keep_companion(std::move(*text), item);
+    spent_.kept_bytes += std::ssize(*text);
+    item.bytes = shared(std::move(*text));
   }
 
-  std::optional<std::string> content_of(const Member& member, std::int64_t max_bytes, Item& item) {
+  /// A header or a document may be of any size without the answer being refused.
+  void read_companion(const Member& member, const std::string& name, Item& item) {
+    std::optional<std::string> text = content_of(
+        member, is_document(name) ? max_document_bytes : max_source_bytes, item.omission);
+    if (!text) return;
+    for (const Lesson& lesson : lessons_) {
+      if (could_quote_code(name) && mentions_a_step(lesson, *text)) item.quotes.insert(lesson.name);
+    }
+    const bool is_program =
+        !fs::path(name).has_extension() && text->find('\0') != std::string::npos;
+    if (!is_program) keep_companion(std::move(*text), item);
+  }
+
+  void keep_companion(std::string text, Item& item) {
+    if (nesting_ > 0 && spent_.companion_bytes + std::ssize(text) > max_companion_bytes) {
+      item.omission = fmt::format("is past the limit of {} MiB for an archive's other files",
+                                  max_companion_bytes >> 20);
+      return;
+    }
+    spent_.companion_bytes += std::ssize(text);
+    item.bytes = shared(std::move(text));
+  }
+
+  /// A class of clones has the course's own files once for each student.
+  std::shared_ptr<const std::string> shared(std::string text) {
+    const auto fresh = std::make_shared<const std::string>(std::move(text));
+    return pool_.emplace(*fresh, fresh).first->second;
+  }
+
+  std::optional<std::string> content_of(const Member& member, std::int64_t max_bytes,
+                                        std::string& why_not) {
     std::optional<std::string> content =
         member.bytes <= max_bytes ? member.read(max_bytes) : std::nullopt;
     if (!content)
-      item.refusal = "is larger than the limit of " + format_bytes(static_cast<double>(max_bytes));
+      why_not = "is larger than the limit of " + format_bytes(static_cast<double>(max_bytes));
     if (member.bytes <= max_bytes)
       spent_.unpacked_bytes += content ? std::ssize(*content) : max_bytes;
     return content;
@@ -187,20 +250,8 @@ class Reader {
     }
   }
 
-  bool has_lesson_stem(const std::string& name) const {
-    return name.find(fs::path(lesson_.source_name()).stem()) != std::string::npos;
-  }
-
-  bool could_be_source(const std::string& name) const {
-    return name.ends_with(".cu") ||
-           (has_lesson_stem(name) &&
-            (name.ends_with(".txt") || name.ends_with(".cpp") || name.ends_with(".c")));
-  }
-
-  bool mentions_a_step(const std::string& text) const {
-    return std::any_of(lesson_.steps.begin(), lesson_.steps.end(), [&](const Step& step) {
-      return text.find(step.function) != std::string::npos;
-    });
+  bool any_lesson(const std::function<bool(const Lesson&)>& holds) const {
+    return std::any_of(lessons_.begin(), lessons_.end(), holds);
   }
 
   struct Spent {
@@ -208,20 +259,22 @@ class Reader {
     std::int64_t declared_bytes = 0;
     std::int64_t unpacked_bytes = 0;
     std::int64_t kept_bytes = 0;
+    std::int64_t companion_bytes = 0;
   };
 
-  const Lesson& lesson_;
+  const std::vector<Lesson>& lessons_;
+  std::unordered_map<std::string_view, std::shared_ptr<const std::string>> pool_;
   int nesting_ = 0;
   Spent spent_;
 };
 
 }  // namespace
 
-std::vector<Item> read_download(const fs::path& path, const Lesson& lesson) {
+std::vector<Item> read_download(const fs::path& path, const std::vector<Lesson>& lessons) {
   if (!fs::exists(path))
     throw toolchain::SetupError(
         fmt::format("there is no \"{}\"; name a zip file or a folder", path.string()));
-  Reader reader(lesson);
+  Reader reader(lessons);
   try {
     if (fs::is_directory(path)) {
       reader.add_folder(path, path);
@@ -244,6 +297,15 @@ std::optional<std::string> archive_stem(const std::string& name) {
       return name.substr(0, name.size() - extension.size());
   }
   return std::nullopt;
+}
+
+bool is_document(const std::string& name) {
+  static const std::set<fs::path> extensions = {
+      "",    ".doc", ".docx",  ".heic", ".htm", ".html", ".ipynb", ".jpeg", ".jpg", ".markdown",
+      ".md", ".odt", ".pages", ".pdf",  ".png", ".rst",  ".rtf",   ".tex",  ".txt", ".xlsx"};
+  const std::string lower = lower_case(name);
+  return extensions.contains(fs::path(lower).extension()) && lower != "makefile" &&
+         lower != "cmakelists.txt";
 }
 
 bool is_any_archive(const std::string& name) {

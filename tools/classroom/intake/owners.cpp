@@ -4,9 +4,11 @@
 #include <yaml-cpp/yaml.h>
 
 #include <algorithm>
+#include <cctype>
 #include <map>
 
 #include "common/report/text.hpp"
+#include "tools/classroom/names.hpp"
 #include "tools/toolchain/toolchain.hpp"
 
 namespace ladder::classroom {
@@ -36,16 +38,29 @@ std::string without_resubmission_number(const std::string& name) {
   return name.substr(0, dash) + name.substr(dot);
 }
 
+/// `[LATE_]anon_<anonymous id>_...`, whose id is five letters and digits.
+bool is_anonymous_id(const std::vector<std::string>& words, std::size_t index) {
+  const auto is_plain = [](unsigned char letter) { return std::isalnum(letter) != 0; };
+  const std::string prefix = join({words.begin(), words.begin() + index}, "_");
+  return (prefix == "anon" || prefix == "LATE_anon") && words[index].size() == 5 &&
+         std::all_of(words[index].begin(), words[index].end(), is_plain);
+}
+
 /// `<name>[_LATE]_<user id>_<attachment id>_<file name>`. Typed text and links have no attachment.
 std::optional<Label> canvas_label(const std::string& name) {
   const std::vector<std::string> words = split(name, '_');
 
   for (auto id = words.begin() + 1; words.end() - id >= 2; ++id) {
     const bool has_attachment = is_id(id[1]) && words.end() - id >= 3;
-    if (!is_id(*id) || !(has_attachment || id[1] == "text.html" || id[1] == "link.html")) continue;
-    const bool is_late = id - words.begin() > 1 && lower_case(id[-1]) == "late";
+    const bool is_anonymous = is_anonymous_id(words, id - words.begin());
+    if (!(is_anonymous || is_id(*id)) ||
+        !(has_attachment || id[1] == "text.html" || id[1] == "link.html"))
+      continue;
+    const bool is_late = id - words.begin() > 1 && (is_anonymous || lower_case(id[-1]) == "late");
+    const std::string owner = join({words.begin(), id - (is_late ? 1 : 0)}, " ");
     return Label{
-        {make_student(join({words.begin(), id - (is_late ? 1 : 0)}, " "), *id, "canvas")},
+        {is_anonymous ? make_student("Anonymous " + *id, "anon_" + *id, anonymous_canvas)
+                      : make_student(owner, *id, "canvas")},
         without_resubmission_number(join({id + (has_attachment ? 2 : 1), words.end()}, "_")),
         has_attachment ? std::stoll(id[1]) : 0,
         is_late};
@@ -53,13 +68,15 @@ std::optional<Label> canvas_label(const std::string& name) {
   return std::nullopt;
 }
 
-/// `<Full Name>_<participant id>_assignsubmission_<kind>[_[<file name>]]`.
+/// `<Full Name>_<participant id>_assignsubmission_<kind>[_[<file name>]]`. A team has its group's
+/// name and id there, and those who are in no group have a name alone.
 std::optional<Label> moodle_label(const std::string& name) {
   const std::string marker = "_assignsubmission_";
   const std::size_t id_end = name.find(marker);
-  const std::size_t name_end = name.substr(0, id_end).rfind('_');
-  if (id_end == std::string::npos || name_end == std::string::npos) return std::nullopt;
-  const std::string id = name.substr(name_end + 1, id_end - name_end - 1);
+  if (id_end == std::string::npos) return std::nullopt;
+  const std::size_t name_end = std::min(name.substr(0, id_end).rfind('_'), id_end);
+  const std::string id =
+      name_end == id_end ? moodle_default_group : name.substr(name_end + 1, id_end - name_end - 1);
   if (!is_id(id)) return std::nullopt;
   const std::size_t kind_end = name.find('_', id_end + marker.size());
   return Label{{make_student(name.substr(0, name_end), id, "moodle")},
@@ -84,6 +101,8 @@ Labels gradescope_labels(const std::string& metadata) {
       const std::string folder = submission.first.Scalar();
       const std::string number = folder.substr(folder.rfind('_') + 1);
       Label label{.revision = is_id(number) ? std::stoll(number) : 0};
+      if (!submission.second[":submitters"])
+        throw YAML::Exception(submission.first.Mark(), one_line(folder) + " has no `:submitters`");
       for (const YAML::Node& submitter : submission.second[":submitters"])
         label.students.push_back(gradescope_student(submitter, folder));
       if (!label.students.empty()) labels[folder] = label;
@@ -95,7 +114,9 @@ Labels gradescope_labels(const std::string& metadata) {
   return labels;
 }
 
-bool is_metadata(const Item& item) { return item.text && item.parts.back() == gradescope_metadata; }
+bool is_metadata(const Item& item) {
+  return item.bytes && item.parts.back() == gradescope_metadata;
+}
 
 /// Whether `item` is, or lies in, a file at the top of the download.
 bool is_in_top_file(const Item& item) {
@@ -124,7 +145,7 @@ std::optional<Label> label_for(const Item& item, bool is_from_canvas) {
 
   const std::optional<std::string> stem = archive_stem(name);
   const bool is_file = is_in_top_file(item);
-  if (is_file && !stem && !item.text && item.refusal.empty()) return std::nullopt;
+  if (is_file && !stem && item.answers.empty() && item.refusal.empty()) return std::nullopt;
   const std::string owner = is_file ? stem.value_or(std::filesystem::path(name).stem()) : name;
   return Label{{make_student(owner, owner, "folder")}, is_file ? name : ""};
 }
@@ -140,7 +161,7 @@ bool is_wrapped(const std::vector<Item>& items) {
     const std::string& name = item.parts[1];
     if (is_metadata(item) || moodle_label(name) || (!item.is_folder && canvas_label(name)))
       return true;
-    if (item.text) ++answers_by_folder[item.parts.size() == 2 ? "" : name];
+    if (!item.answers.empty()) ++answers_by_folder[item.parts.size() == 2 ? "" : name];
   }
   return answers_by_folder.size() > 1 && !answers_by_folder.contains("") &&
          !answers_by_folder.contains("lessons");
@@ -156,6 +177,13 @@ void hand_over(Item item, const Label& label, std::map<std::string, Portfolio>& 
   if (label.file_name.empty()) item.parts.erase(item.parts.begin());
   for (const Student& student : label.students) {
     Portfolio& portfolio = portfolios[student.key];
+    if (!names_agree(portfolio.student.name, student.name) && student.system == "moodle" &&
+        portfolio.student.system == "moodle") {
+      throw toolchain::SetupError(
+          fmt::format("the download has both {} and {} under the id {}; grade one assignment's "
+                      "download at a time",
+                      portfolio.student.name, student.name, student.id));
+    }
     portfolio.student = student;
     portfolio.is_late |= label.is_late;
     portfolio.uploads.push_back({item, label.revision});
@@ -163,6 +191,10 @@ void hand_over(Item item, const Label& label, std::map<std::string, Portfolio>& 
 }
 
 }  // namespace
+
+std::string Upload::path() const {
+  return item.parts.empty() ? "The submission" : truncate(one_line(join(item.parts, "/")), 200);
+}
 
 Roster sole_owner_of(const std::vector<Item>& items) {
   Portfolio portfolio{make_student("student", "student", "folder")};
@@ -188,7 +220,7 @@ Roster sort_by_owner(std::vector<Item> items) {
 
   Labels labels;
   for (const Item& item : items) {
-    if (is_metadata(item) && item.parts.size() == 1) labels = gradescope_labels(*item.text);
+    if (is_metadata(item) && item.parts.size() == 1) labels = gradescope_labels(*item.bytes);
   }
   const bool is_from_canvas = has_canvas_names(items);
   std::map<std::string, Portfolio> portfolios;

@@ -15,6 +15,9 @@ namespace ladder::classroom {
 struct Upload {
   Item item{};
   std::int64_t revision = 0;  ///< Higher for a later upload, where the system says.
+
+  /// For a message.
+  std::string path() const;
 };
 
 struct Portfolio {

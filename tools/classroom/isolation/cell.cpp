@@ -88,14 +88,14 @@ void prepare_shared_cache() {
 }
 
 Cell::Cell(const Sandbox& sandbox, const ClassLimits& limits, const Lesson& lesson,
-           const std::string& text)
+           const Code& code)
     : sandbox_(sandbox),
       limits_(limits),
       lesson_(lesson.name),
-      source_(fs::canonical(scratch_.path()) / "source" / lesson.source_name()) {
+      source_(fs::canonical(scratch_.path()) / "source" / code.path_for(lesson.name)) {
   // The code may run as another user, who can get in only by knowing the names.
   fs::permissions(scratch_.path(), fs::perms::others_exec, fs::perm_options::add);
-  write_file(source_, text);
+  for (const auto& [path, text] : code.files_for(lesson.name)) write_file(sources() / path, text);
 }
 
 Build Cell::build(BuildRequest request) const {
@@ -109,7 +109,7 @@ Build Cell::build(BuildRequest request) const {
   Access access{.readable = headers_for(request)};
   access.readable.insert(
       access.readable.end(),
-      {source_, own_program("ladder-cc"), toolchain::library_folder(), request.check.library});
+      {sources(), own_program("ladder-cc"), toolchain::library_folder(), request.check.library});
 
   const Allowance allowance = limits_.for_compiling();
   const Outcome outcome = sandbox_.run(command, access, allowance);
@@ -145,11 +145,11 @@ Transcript Cell::run(const Command& harness, Limits limits, Device device) const
     command.environment["LADDER_KERNEL_SECONDS"] = "inf";
   }
 
-  Access access{.readable = {source_, toolchain::library_folder(),
+  Access access{.readable = {sources(), toolchain::library_folder(),
                              toolchain::check_for(lesson_, device).library},
                 .gpu = device == Device::gpu};
   for (const fs::path argument : command.arguments) {
-    const bool is_built = is_within(argument, source_.parent_path().parent_path()) ||
+    const bool is_built = is_within(argument, sources().parent_path()) ||
                           is_within(argument, toolchain::cache_folder());
     if (is_built) access.readable.push_back(argument);
   }
@@ -174,6 +174,8 @@ Transcript Cell::run(const Command& harness, Limits limits, Device device) const
   }
   return transcript;
 }
+
+fs::path Cell::sources() const { return fs::canonical(scratch_.path()) / "source"; }
 
 void Cell::require_room() const {
   constexpr std::uintmax_t least_bytes = 64 << 20;

@@ -9,6 +9,7 @@
 #include <filesystem>
 #include <string>
 
+#include "tools/classroom/code.hpp"
 #include "tools/classroom/isolation/sandbox.hpp"
 #include "tools/classroom/policy.hpp"
 #include "tools/ladder/grading/transcript.hpp"
@@ -23,8 +24,7 @@ void prepare_shared_cache();
 
 class Cell {
  public:
-  Cell(const Sandbox& sandbox, const ClassLimits& limits, const Lesson& lesson,
-       const std::string& text);
+  Cell(const Sandbox& sandbox, const ClassLimits& limits, const Lesson& lesson, const Code& code);
 
   /// The submission, under the lesson's own file name.
   const std::filesystem::path& source() const { return source_; }
@@ -40,6 +40,9 @@ class Cell {
   void require_room() const;
 
  private:
+  /// The folder of the submission and its own headers.
+  std::filesystem::path sources() const;
+
   const Sandbox& sandbox_;
   const ClassLimits& limits_;
   std::string lesson_;

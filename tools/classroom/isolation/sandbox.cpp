@@ -73,6 +73,23 @@ std::string fault_behind(const ProcessResult& process) {
       cause));
 }
 
+/// Ubuntu 24.04 lets a program make a user namespace, but then denies it every right inside.
+bool is_blocked_by_apparmor(const std::string& complaint) {
+  const fs::path setting = "/proc/sys/kernel/apparmor_restrict_unprivileged_userns";
+  if (fs::exists(setting) && trim(read_file(setting)) == "1" && geteuid() != 0) return true;
+  return complaint.find("setting up uid map: Permission denied") != std::string::npos ||
+         complaint.find("RTM_NEWADDR: Operation not permitted") != std::string::npos;
+}
+
+[[noreturn]] void refuse_for_apparmor(const fs::path& program, const std::string& complaint) {
+  const std::string path = join(split(fs::canonical(program), '\''), R"('\'')");
+  throw toolchain::SetupError(fmt::format(
+      "AppArmor seems to block bubblewrap ({0}). To allow it and keep submissions isolated, run "
+      "this once: echo 'abi <abi/4.0>, profile ladder-bwrap \"{1}\" flags=(unconfined) {{ userns, "
+      "}}' | sudo tee {2} && sudo apparmor_parser -r {2}",
+      complaint, path, "/etc/apparmor.d/ladder-bwrap"));
+}
+
 }  // namespace
 
 Sandbox Sandbox::with_bubblewrap(const std::vector<fs::path>& secrets) {
@@ -88,11 +105,10 @@ Sandbox Sandbox::with_bubblewrap(const std::vector<fs::path>& secrets) {
   const ProcessResult trial = run_process(
       {.arguments = sandbox.walls_around({.folder = folder.path()}, {}) + Arguments{"/bin/true"},
        .limit_seconds = 60});
-  if (!trial.succeeded()) {
-    refuse_without_walls(
-        fmt::format("bubblewrap {} ({})", describe_ending(trial), one_line(trial.output)));
-  }
-  return sandbox;
+  if (trial.succeeded()) return sandbox;
+  const std::string complaint = one_line(trial.output);
+  if (is_blocked_by_apparmor(complaint)) refuse_for_apparmor(program, complaint);
+  refuse_without_walls(fmt::format("bubblewrap {} ({})", describe_ending(trial), complaint));
 }
 
 Sandbox Sandbox::without_walls() {

@@ -5,16 +5,23 @@
 #include <string>
 #include <vector>
 
-#include "tools/classroom/result.hpp"
+#include "tools/classroom/likeness/likeness.hpp"
+#include "tools/classroom/standing.hpp"
 
 namespace ladder::classroom {
 
-std::string grades_csv(const std::vector<Result>& results, const Terms& terms);
+/// A row for each student and lesson, and one for the instructor's points where there are any.
+std::string grades_csv(const std::vector<Standing>& standings);
 
-/// JUnit XML with a suite for each student.
-std::string junit_of_class(const std::vector<Result>& results);
+/// A row for each student.
+std::string totals_csv(const std::vector<Standing>& standings);
 
-/// Gradescope's `results.json`. Where the machine is at fault it has no score.
-Json gradescope_results(const Result& result);
+std::string likeness_csv(const std::vector<Likeness>& likenesses);
+
+/// JUnit XML with a suite for each student and lesson.
+std::string junit_of_class(const std::vector<Standing>& standings);
+
+/// Gradescope's `results.json`. Without a score it still has `tests`, as its format demands.
+Json gradescope_results(const std::vector<Result>& results);
 
 }  // namespace ladder::classroom

@@ -17,11 +17,16 @@ constexpr const char* page_head = R"(<!DOCTYPE html>
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
 <style>
   :root { color-scheme: light dark; }
-  body { font: 16px/1.5 system-ui, sans-serif; max-width: 62rem; margin: 2rem auto; padding: 0 1rem; }
+  body { font: 16px/1.5 system-ui, sans-serif; max-width: 88rem; margin: 2rem auto; padding: 0 1rem; }
   table { border-collapse: collapse; display: block; overflow-x: auto; }
   th, td { padding: .25rem 1.25rem .25rem 0; text-align: left; vertical-align: top; }
   td { border-top: 1px solid #8884; }
   pre { padding: 1rem; background: #8881; overflow-x: auto; font-size: 14px; }
+  blockquote { margin: 0; padding: 0 1rem; border-left: 3px solid #8886; }
+  blockquote { white-space: pre-wrap; overflow-wrap: anywhere; }
+  .pair { display: flex; flex-wrap: wrap; gap: 0 2rem; align-items: flex-start; }
+  .pair > div { flex: 3 1 36rem; min-width: 0; }
+  .pair > aside { flex: 2 1 20rem; min-width: 0; }
   meter { width: 16rem; }
 </style>
 )";
@@ -64,7 +69,7 @@ Html Html::bar(double share) {
   return markup(fmt::format("<meter value=\"{:.3f}\"></meter>", share));
 }
 
-Html Html::table(const std::vector<Html>& headings, const std::vector<std::vector<Html>>& rows) {
+Html Html::table(const std::vector<Html>& headings, const Rows& rows) {
   if (rows.empty()) return {};
   Html content = headings.empty() ? Html() : table_row(headings, "th");
   for (const std::vector<Html>& row : rows) content += table_row(row, "td");
@@ -74,6 +79,12 @@ Html Html::table(const std::vector<Html>& headings, const std::vector<std::vecto
 Html Html::section(const std::string& heading, const Html& content) {
   if (content.markup_.empty()) return {};
   return (element("h2", heading) += content) += "\n";
+}
+
+Html Html::beside(const Html& main, const Html& aside) {
+  if (main.markup_.empty() || aside.markup_.empty()) return Html(main) += aside;
+  return markup(fmt::format("<div class=\"pair\"><div>{}</div><aside>{}</aside></div>\n",
+                            main.markup_, aside.markup_));
 }
 
 Html& Html::operator+=(const Html& more) {

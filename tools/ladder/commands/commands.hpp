@@ -39,12 +39,16 @@ struct Options {
   std::string course_file;
   std::string gradebook;
   std::string column;
+  std::string comments_column;
+  std::string groups;
   std::string gradescope;
   std::vector<std::string> shard_folders;
   int shard = 1;
   int shards = 1;
   int jobs = 0;  ///< 0 for one on each core.
   bool already_sandboxed = false;
+  bool replace_grades = false;
+  bool regrade = false;
   bool no_build = false;
 };
 

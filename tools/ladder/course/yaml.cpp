@@ -54,7 +54,9 @@ Yaml Yaml::parse(const std::string& text, const std::string& file_name) {
     if (second == documents.end()) return Yaml({*first, file_name});
     Yaml({*second, file_name, second->Mark().line}).reject("goes on after `---`; remove that line");
   } catch (const YAML::Exception& error) {
-    Yaml({YAML::Node(), file_name, error.mark.line}).reject("is not YAML: " + error.msg);
+    const char* advice =
+        text.find('\t') == std::string::npos ? "" : "; indent with spaces, not tabs";
+    Yaml({YAML::Node(), file_name, error.mark.line}).reject("is not YAML: " + error.msg + advice);
   }
 }
 
@@ -113,6 +115,8 @@ std::vector<Yaml> Yaml::items() const {
 }
 
 bool Yaml::is_list() const { return place_->node.IsSequence(); }
+
+bool Yaml::is_empty() const { return place_->node.IsNull(); }
 
 std::string Yaml::text() const {
   require(place_->node.IsScalar(), "text");

@@ -30,6 +30,7 @@ class Yaml {
   std::vector<std::pair<Yaml, Yaml>> members() const;
   std::vector<Yaml> items() const;
   bool is_list() const;
+  bool is_empty() const;
 
   std::string text() const;
   std::vector<std::string> texts() const;

@@ -22,8 +22,9 @@ std::string outcome_of(const StepGrade& grade) {
   const Trial& trial = grade.trial;
   std::string status = status_text(name_of(trial.verdict));
   if (trial.verdict == Verdict::passed) {
+    const Points points = grade.points();
     return fmt::format("{} {}{}", status, count_of(trial.cases, "case"),
-                       grade.step.optional ? "" : ", " + points_text(grade.points()));
+                       points.possible > 0 ? ", " + points_text(points) : "");
   }
   if (trial.verdict == Verdict::not_graded) return status + "\n  " + printable(trial.reason);
 
@@ -178,6 +179,12 @@ std::string lesson_text(const LessonGrade& grade, const Machine& machine) {
       studied.insert(studied.end(), measurements.begin(), measurements.end());
   }
   return studied.empty() ? text : text + '\n' + measurement_table(studied, timed_on(machine));
+}
+
+std::string step_text_without_points(StepGrade grade, const Lesson& lesson,
+                                     const Machine& machine) {
+  grade.correctness = grade.technique = grade.speed = {};
+  return step_text(grade, lesson, machine);
 }
 
 std::string summary_table(const std::vector<LessonGrade>& grades, const Machine& machine) {

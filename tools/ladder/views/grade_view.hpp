@@ -22,6 +22,9 @@ std::string status_text(const std::string& status);
 /// The lesson's heading, and each step's verdict with its explanation.
 std::string lesson_text(const LessonGrade& grade, const Machine& machine);
 
+/// One step's part of that, for a class, whose points are the instructor's to weigh.
+std::string step_text_without_points(StepGrade grade, const Lesson& lesson, const Machine& machine);
+
 /// One table of every step: its verdict, and the times of those that passed.
 std::string summary_table(const std::vector<LessonGrade>& grades, const Machine& machine);
 

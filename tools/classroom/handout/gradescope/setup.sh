@@ -17,7 +17,8 @@ chmod go= ../course.yaml
 if [[ -d solutions ]]; then chmod go= solutions; fi
 
 # Grading the starter shows that all of it works, and precompiles the headers.
+mapfile -t assignment <../assignment.txt
 trial=$(mktemp -d)
-build/bin/ladder grade lessons --lesson "$(ls lessons)" --course ../course.yaml \
+build/bin/ladder grade lessons --lesson "${assignment[@]}" --course ../course.yaml \
   --out "$trial" --device cpu --already-sandboxed
 rm -r "$trial"
