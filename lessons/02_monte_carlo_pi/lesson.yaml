@@ -1,4 +1,5 @@
 title: Monte Carlo pi
+builds_on: [1]
 steps:
   - title: a generator for each thread
     function: count_per_thread

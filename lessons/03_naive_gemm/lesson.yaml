@@ -1,4 +1,5 @@
 title: Naive GEMM
+builds_on: [1]
 ceiling: fp64
 steps:
   - title: a row for each thread

@@ -1,4 +1,5 @@
 title: Tiled GEMM
+builds_on: [3]
 ceiling: fp64
 steps:
   - title: shared tiles

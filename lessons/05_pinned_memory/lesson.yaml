@@ -1,4 +1,5 @@
 title: Pinned memory
+builds_on: [1]
 ceiling: link
 steps:
   - title: pageable against pinned

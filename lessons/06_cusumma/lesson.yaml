@@ -1,4 +1,5 @@
 title: CUSUMMA
+builds_on: [3, 5]
 ceiling: fp64-tensor
 steps:
   - title: the partition

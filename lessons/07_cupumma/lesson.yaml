@@ -1,4 +1,5 @@
 title: CUPUMMA
+builds_on: [6]
 ceiling: fp64-tensor
 steps:
   - title: square blocks

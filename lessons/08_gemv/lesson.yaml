@@ -1,4 +1,5 @@
 title: GEMV
+builds_on: [2, 3]
 ceiling: memory
 steps:
   - title: a thread for each row

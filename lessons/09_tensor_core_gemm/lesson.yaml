@@ -1,4 +1,5 @@
 title: Tensor-core GEMM
+builds_on: [4]
 ceiling: fp64-tensor
 steps:
   - title: the matrix instruction

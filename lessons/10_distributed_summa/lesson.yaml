@@ -1,4 +1,5 @@
 title: Distributed SUMMA
+builds_on: [7]
 needs: mpi
 ceiling: fp64-tensor
 steps:

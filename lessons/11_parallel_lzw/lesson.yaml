@@ -1,4 +1,5 @@
 title: Parallel LZW
+builds_on: [2]
 steps:
   - title: one thread
     function: lzw_one_thread

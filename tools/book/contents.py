@@ -42,7 +42,7 @@ def find_parts(root: Path) -> list[Part]:
         Part(
             "course",
             "The course",
-            "Read these in order.",
+            "Start with the first two, and then take one of the paths on the front page.",
             find(root, str(OPENING_CHAPTER), "lessons/*/README.md"),
         ),
         Part(

@@ -7,7 +7,7 @@ target_link_libraries(ladder_lesson PUBLIC ladder_toolchain PRIVATE yaml-cpp::ya
 add_library(ladder_grading STATIC
   cluster/errand.cpp cluster/launcher.cpp
   course/catalog.cpp course/course.cpp course/editors.cpp course/links.cpp course/progress.cpp
-  course/workspace.cpp
+  course/paths.cpp course/workspace.cpp
   grading/examination.cpp grading/gpu_status.cpp grading/grade.cpp grading/grader.cpp
   grading/machine.cpp grading/parallel.cpp grading/sanitizer.cpp grading/scoring.cpp
   grading/transcript.cpp grading/trial.cpp)
@@ -27,7 +27,7 @@ add_library(ladder_commands STATIC
   commands/bench.cpp commands/check.cpp commands/doctor.cpp commands/hint.cpp commands/init.cpp
   commands/list.cpp commands/new.cpp commands/preamble.cpp commands/probe.cpp commands/profile.cpp
   commands/program.cpp commands/reset.cpp commands/run.cpp commands/watch.cpp
-  views/findings_view.cpp views/grade_view.cpp views/junit.cpp views/report_view.cpp
+  views/findings_view.cpp views/grade_view.cpp views/junit.cpp views/path_view.cpp views/report_view.cpp
   views/terminal.cpp views/timeline_view.cpp views/traffic_view.cpp views/warp_picture.cpp)
 target_link_libraries(ladder_commands PUBLIC ladder_grading ladder_rewriter)
 

@@ -161,7 +161,9 @@ void declare_student_commands(const SubcommandAdder& add) {
   constexpr const char* lesson_or_file = "A lesson, or a CUDA program with a main";
   constexpr const char* current = "By default, the one that you are working on";
 
-  add("list", list_command, "Show the lessons, their steps and your progress").json();
+  add("list", list_command, "Show the lessons, their steps and your progress")
+      .path("--path", &Options::path, "NAME", "Only the lessons of this path, in its order")
+      .json();
   add("check", check_command, "Build and grade your work, and explain its mistakes")
       .lessons()
       .solution_or_file()
@@ -172,6 +174,7 @@ void declare_student_commands(const SubcommandAdder& add) {
       .path("--junit", &Options::junit, "FILE", "Also write the report as JUnit XML");
   add("watch", watch_command, "Check again at each save, and move on as steps pass")
       .target("LESSON", current, false)
+      .path("--path", &Options::path, "NAME", "Follow this path from now on; `list` shows them")
       .no_sanitizer()
       .seed()
       .device();

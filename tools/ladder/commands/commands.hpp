@@ -21,6 +21,7 @@ struct Options {
   std::vector<std::string> lessons;
   std::string target;                          ///< One lesson, `.cu` file or folder.
   std::vector<std::string> program_arguments;  ///< What follows `--`.
+  std::string path;                            ///< The name of a way through the course.
   DeviceChoice device = DeviceChoice::automatic;
   bool solution = false;
   bool no_sanitizer = false;

@@ -6,6 +6,7 @@
 #include "tools/ladder/commands/preamble.hpp"
 #include "tools/ladder/course/progress.hpp"
 #include "tools/ladder/course/workspace.hpp"
+#include "tools/ladder/views/path_view.hpp"
 #include "tools/ladder/views/terminal.hpp"
 
 namespace ladder {
@@ -94,7 +95,8 @@ int hint_command(const Options& options) {
   const Lesson* lesson =
       options.target.empty() ? lesson_to_hint(course) : &course.lesson(options.target);
   if (lesson == nullptr) {
-    print("You have passed every lesson. To see hints anyway: ladder hint LESSON --step N\n");
+    print(finished_text(followed_path(course)) +
+          " To see hints anyway: ladder hint LESSON --step N\n");
     return exit_passed;
   }
   require_step(*lesson, options);

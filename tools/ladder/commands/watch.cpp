@@ -6,6 +6,7 @@
 #include "tools/ladder/commands/preamble.hpp"
 #include "tools/ladder/course/progress.hpp"
 #include "tools/ladder/course/workspace.hpp"
+#include "tools/ladder/views/path_view.hpp"
 #include "tools/ladder/views/terminal.hpp"
 
 namespace ladder {
@@ -54,7 +55,8 @@ std::string prompt_for(const Course& course, const LessonGrade& grade) {
   const std::string task =
       step == nullptr ? "the errors above" : fmt::format("step {}, {},", step->number, step->title);
   return fmt::format(
-      "\nWork on {} in {}\n{}\n", task, short_path(grade.source),
+      "\n{}Work on {} in {}\n{}\n", foundations_text(course, grade.lesson), task,
+      short_path(grade.source),
       paint(Color::dim, "Saving it checks it again. h and Enter gives a hint; q and Enter quits."));
 }
 
@@ -75,12 +77,21 @@ bool watch_lesson(const Course& course, const Lesson& lesson, const Machine& mac
   }
 }
 
+/// A path that is named is remembered, and outranks an unfinished lesson that is not on it.
+const Lesson* first_to_watch(const Course& course, const Options& options) {
+  const Lesson* named = options.target.empty() ? nullptr : &course.lesson(options.target);
+  if (options.path.empty()) return named != nullptr ? named : current_lesson(course);
+  const Path path = path_named(course, options.path);
+  course.require_workspace();
+  follow(course, path);
+  return named != nullptr ? named : next_lesson(course, path);
+}
+
 }  // namespace
 
 int watch_command(const Options& options) {
   const Course course = open_course();
-  const Lesson* lesson =
-      options.target.empty() ? current_lesson(course) : &course.lesson(options.target);
+  const Lesson* lesson = first_to_watch(course, options);
   const Machine machine = prepare_machine(options);
   const std::uint64_t seed = choose_seed(options);
 
@@ -90,7 +101,9 @@ int watch_command(const Options& options) {
     if (!load_progress(course, *lesson).passed) return exit_cannot_run;  // It could not be saved.
     print(fmt::format("\nLesson {} is done.\n\n", lesson->heading()));
   }
-  print("You have passed every lesson.\n");
+  const Path path = followed_path(course);
+  print(finished_text(path) + '\n');
+  if (path.name != whole_course) print('\n' + paths_text(course));
   return exit_passed;
 }
 

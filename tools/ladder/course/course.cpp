@@ -96,10 +96,13 @@ bool Course::workspace_lacks(const Lesson& lesson) const {
   return has_separate_workspace() && !fs::exists(student_file(lesson).parent_path());
 }
 
+void Course::require_workspace() const {
+  if (has_workspace()) return;
+  throw SetupError("this folder is not in a workspace; go to yours, or run `ladder init DIR`");
+}
+
 fs::path Course::student_file(const Lesson& lesson) const {
-  if (!has_workspace()) {
-    throw SetupError("this folder is not in a workspace; go to yours, or run `ladder init DIR`");
-  }
+  require_workspace();
   if (!has_separate_workspace()) return lesson_folder(lesson) / lesson.source_name();
   return workspace_ / "lessons" / lesson.name / lesson.source_name();
 }

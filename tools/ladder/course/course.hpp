@@ -58,6 +58,7 @@ class Course {
 
   /// A checkout is its own workspace, but nobody works inside an installed copy.
   bool has_workspace() const;
+  void require_workspace() const;
   bool has_separate_workspace() const { return workspace_ != folder_; }
 
   /// Whether the workspace was made before the course had `lesson`.

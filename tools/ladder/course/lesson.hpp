@@ -52,7 +52,8 @@ struct Lesson {
   std::vector<Step> steps{};
   /// `ladder bench` runs the lesson's program once with each of these lists of arguments.
   std::vector<std::vector<std::string>> bench_arguments{};
-  std::vector<std::string> charts{};  ///< Those of the above that its results go in.
+  std::vector<std::string> charts{};      ///< Those of the above that its results go in.
+  std::vector<std::int64_t> builds_on{};  ///< Lessons' numbers. A handout may lack some of them.
 
   /// 4 for "04_tiled_gemm".
   int number() const;

@@ -108,8 +108,7 @@ void read_hidden_cases(const Yaml& file, std::vector<Step>& steps) {
       if (!sizes.is_list() || sizes.items().empty()) {
         sizes.reject("must be a list of whole numbers, as in `2: [[77, 1031], [5, 9]]`");
       }
-      std::vector<std::int64_t>& numbers = step->hidden_cases.emplace_back();
-      for (const Yaml& size : sizes.items()) numbers.push_back(size.whole_number());
+      step->hidden_cases.push_back(sizes.whole_numbers());
     }
   }
 }
@@ -119,12 +118,15 @@ void read_hidden_cases(const Yaml& file, std::vector<Step>& steps) {
 Lesson load_lesson(const std::string& name, const fs::path& course) {
   const fs::path folder = toolchain::lesson_folder(name, course);
   const Yaml file = Yaml::load(folder / "lesson.yaml");
-  file.allow_only({"title", "needs", "ceiling", "steps", "bench", "charts"});
+  file.allow_only({"title", "builds_on", "needs", "ceiling", "steps", "bench", "charts"});
   check_needs(file, name);
 
   Lesson lesson{.name = name, .title = file["title"].text()};
   const Contract contract((folder / lesson.source_name()).replace_extension(".hpp"));
   lesson.steps = read_steps(file, contract);
+  if (const std::optional<Yaml> numbers = file.find("builds_on")) {
+    lesson.builds_on = numbers->whole_numbers();
+  }
   if (const std::optional<Yaml> lists = file.find("bench")) {
     for (const Yaml& list : lists->items()) lesson.bench_arguments.push_back(list.texts());
   }

@@ -97,14 +97,21 @@ std::string fingerprint_of(const std::filesystem::path& file) {
 
 const Lesson& latest_lesson(const Course& course) { return course.lessons()[last_touched(course)]; }
 
-const Lesson* current_lesson(const Course& course) {
-  const std::vector<Lesson>& lessons = course.lessons();
-  const size_t first = last_touched(course);
-  for (size_t i = 0; i < lessons.size(); ++i) {
-    const Lesson& lesson = lessons[(first + i) % lessons.size()];
-    if (!load_progress(course, lesson).passed) return &lesson;
+const Lesson* next_lesson(const Course& course, const Path& path) {
+  std::vector<const Lesson*> lessons = path.lessons;
+  const auto latest = std::find(lessons.begin(), lessons.end(), &latest_lesson(course));
+  std::rotate(lessons.begin(), latest, lessons.end());
+  for (const Lesson* lesson : lessons) {
+    if (!load_progress(course, *lesson).passed) return lesson;
   }
   return nullptr;
+}
+
+const Lesson* current_lesson(const Course& course) {
+  const Lesson& latest = latest_lesson(course);
+  const bool is_begun = exists(progress_file(course, latest));
+  if (is_begun && !load_progress(course, latest).passed) return &latest;
+  return next_lesson(course, followed_path(course));
 }
 
 }  // namespace ladder

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "tools/ladder/course/course.hpp"
+#include "tools/ladder/course/paths.hpp"
 
 namespace ladder {
 
@@ -38,8 +38,11 @@ std::string fingerprint_of(const std::filesystem::path& file);
 /// The lesson whose progress was saved last, or else the first.
 const Lesson& latest_lesson(const Course& course);
 
-/// The lesson that the student last checked if it is unfinished, or else the next unfinished one.
+/// The first unfinished lesson of `path`, looking onward from the latest lesson if that is on it.
 /// Null when all have passed.
+const Lesson* next_lesson(const Course& course, const Path& path);
+
+/// The lesson that the student last checked if it is unfinished, or else the next on their path.
 const Lesson* current_lesson(const Course& course);
 
 }  // namespace ladder

@@ -155,4 +155,10 @@ std::int64_t Yaml::whole_number() const {
   return number;
 }
 
+std::vector<std::int64_t> Yaml::whole_numbers() const {
+  std::vector<std::int64_t> numbers;
+  for (const Yaml& item : items()) numbers.push_back(item.whole_number());
+  return numbers;
+}
+
 }  // namespace ladder

@@ -37,9 +37,10 @@ class Yaml {
   std::string one_of(const std::vector<std::string>& words) const;
   bool flag() const;
 
-  /// Neither may be negative.
+  /// None may be negative.
   double number() const;
   std::int64_t whole_number() const;
+  std::vector<std::int64_t> whole_numbers() const;
 
   /// `problem` continues a sentence that starts with the key: "must be even".
   [[noreturn]] void reject(const std::string& problem) const;
