@@ -8,6 +8,7 @@
 #include "common/kit/case.hpp"
 #include "common/kit/counts.hpp"
 #include "common/kit/habits.hpp"
+#include "common/kit/limits.hpp"
 #include "common/kit/rules.hpp"
 #include "common/kit/step.hpp"
 #include "common/report/next_steps.hpp"

@@ -1,13 +1,9 @@
 #include "common/products/out_of_core_program.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "common/device/blas.hpp"
 #include "common/device/errors.hpp"
-#include "common/program/values.hpp"
-#include "common/report/units.hpp"
 #include "common/timing/ceilings.hpp"
 
 namespace ladder::kit {

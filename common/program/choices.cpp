@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <charconv>
 #include <numeric>
-#include <utility>
 
 #include "common/device/properties.hpp"
 #include "common/program/values.hpp"
@@ -22,24 +21,21 @@ using std::int64_t;
       fmt::format("{} cannot be \"{}\": give {}.", option, truncate(printable(text), 40), remedy));
 }
 
-std::string describe(Range range) {
-  return fmt::format("a whole number from {} to {}", range.least, range.most);
-}
-
-bool contains(Range range, int64_t count) { return range.least <= count && count <= range.most; }
-
-int64_t count_in(Range range, const std::string& option, const std::string& text) {
-  const std::optional<int64_t> count = parse_count(text);
-  if (!count || !contains(range, *count)) refuse(option, text, describe(range));
-  return *count;
+std::vector<int64_t> sizes_in(const std::string& text, const std::string& option, int dimensions,
+                              Range range) {
+  const auto sizes = parse_extents(text, dimensions);
+  const auto is_in_range = [&](int64_t size) { return range.least <= size && size <= range.most; };
+  if (sizes && std::all_of(sizes->begin(), sizes->end(), is_in_range)) return *sizes;
+  refuse(
+      option, text,
+      fmt::format("a whole number from {} to {}{}", range.least, range.most,
+                  dimensions == 1 ? "" : fmt::format(", or {} of them joined by x", dimensions)));
 }
 
 }  // namespace
 
-Choices::Choices(Arguments arguments) : arguments_(std::move(arguments)) {}
-
 std::vector<std::string> Choices::words(const std::string& option, const Defaults& defaults) const {
-  std::vector<std::string> words = arguments_.values(option);
+  std::vector<std::string> words = given(option);
   if (words.empty()) words = device::is_gpu() ? defaults.on_gpu : defaults.on_cpu_device;
   if (once()) words.resize(1);
   return words;
@@ -48,9 +44,7 @@ std::vector<std::string> Choices::words(const std::string& option, const Default
 std::vector<int64_t> Choices::counts(const std::string& option, const Defaults& defaults,
                                      Range range) const {
   std::vector<int64_t> counts;
-  for (const std::string& text : words(option, defaults)) {
-    counts.push_back(count_in(range, option, text));
-  }
+  for (const auto& sizes : extents(option, 1, defaults, range)) counts.push_back(sizes.front());
   return counts;
 }
 
@@ -58,14 +52,7 @@ std::vector<std::vector<int64_t>> Choices::extents(const std::string& option, in
                                                    const Defaults& defaults, Range range) const {
   std::vector<std::vector<int64_t>> all;
   for (const std::string& text : words(option, defaults)) {
-    const auto sizes = parse_extents(text, dimensions);
-    const auto is_in_range = [&](int64_t size) { return contains(range, size); };
-    if (!sizes || !std::all_of(sizes->begin(), sizes->end(), is_in_range)) {
-      refuse(option, text,
-             describe(range) +
-                 (dimensions == 1 ? "" : fmt::format(", or {} of them joined by x", dimensions)));
-    }
-    all.push_back(*sizes);
+    all.push_back(sizes_in(text, option, dimensions, range));
   }
   return all;
 }
@@ -82,8 +69,8 @@ std::uint64_t Choices::seed() const {
 
 std::vector<int> Choices::steps(int step_count) const {
   std::vector<int> steps;
-  for (const std::string& text : arguments_.values("--step")) {
-    steps.push_back(static_cast<int>(count_in({1, step_count}, "--step", text)));
+  for (const std::string& text : given("--step")) {
+    steps.push_back(static_cast<int>(sizes_in(text, "--step", 1, {1, step_count}).front()));
   }
   if (steps.empty()) {
     steps.resize(step_count);

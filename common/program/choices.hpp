@@ -3,12 +3,21 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
-#include "common/program/command_line.hpp"
-
 namespace ladder {
+
+enum class Takes { nothing, one_value, values };
+
+struct Option {
+  std::string name;        ///< "--size"
+  std::string value_name;  ///< "N", for the help.
+  std::string help;
+  Takes takes = Takes::values;
+};
 
 /// What an option means when it is not given, written as it would be typed. With `--once`, only the
 /// first value counts, so that is a small one.
@@ -22,13 +31,21 @@ struct Range {
   std::int64_t most = std::int64_t{1} << 40;
 };
 
-/// Each of these returns at least one value, or throws UsageError.
 class Choices {
  public:
-  explicit Choices(Arguments arguments);
+  /// @return Nothing if help was asked for, which has then been printed.
+  /// @throws UsageError
+  static std::optional<Choices> parse(int argc, const char* const* argv, const std::string& title,
+                                      const std::vector<Option>& options);
 
-  bool has(const std::string& option) const { return arguments_.has(option); }
+  /// Empty if the option was not given.
+  std::vector<std::string> given(const std::string& option) const {
+    return given_.contains(option) ? given_.at(option) : std::vector<std::string>();
+  }
+  bool has(const std::string& option) const { return !given(option).empty(); }
   bool once() const { return has("--once"); }
+
+  // Each of the following returns at least one value, or throws UsageError.
 
   std::vector<std::string> words(const std::string& option, const Defaults& defaults) const;
 
@@ -46,7 +63,7 @@ class Choices {
   std::vector<int> steps(int step_count) const;
 
  private:
-  Arguments arguments_;
+  std::map<std::string, std::vector<std::string>> given_;
 };
 
 }  // namespace ladder

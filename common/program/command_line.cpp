@@ -1,10 +1,11 @@
-#include "common/program/command_line.hpp"
+// Splits a command line into options. It keeps CLI11, which is slow to compile, in one file.
 
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 #include <cstdio>
 
+#include "common/program/choices.hpp"
 #include "common/program/values.hpp"
 
 namespace ladder {
@@ -22,9 +23,8 @@ void declare(CLI::App& app, const Option& option) {
 
 }  // namespace
 
-std::optional<Arguments> Arguments::parse(int argc, const char* const* argv,
-                                          const std::string& title,
-                                          const std::vector<Option>& options) {
+std::optional<Choices> Choices::parse(int argc, const char* const* argv, const std::string& title,
+                                      const std::vector<Option>& options) {
   CLI::App app(title);
   app.footer("Numbers may be written 4096, 1e9, 2^28 or 384M. K, M and G are powers of 1024.");
   for (const Option& option : options) declare(app, option);
@@ -37,15 +37,10 @@ std::optional<Arguments> Arguments::parse(int argc, const char* const* argv,
     throw UsageError(std::string(error.what()) + ". --help lists the options.");
   }
 
-  Arguments arguments;
-  for (const Option& option : options) {
-    arguments.values_[option.name] = app.get_option(option.name)->results();
-  }
-  return arguments;
-}
-
-std::vector<std::string> Arguments::values(const std::string& name) const {
-  return values_.contains(name) ? values_.at(name) : std::vector<std::string>();
+  Choices choices;
+  for (const Option& each : options)
+    choices.given_[each.name] = app.get_option(each.name)->results();
+  return choices;
 }
 
 }  // namespace ladder

@@ -1,10 +1,7 @@
 #include "common/program/lesson_program.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cstdio>
-#include <numeric>
 #include <utility>
 
 #include "common/kit/harness.hpp"
@@ -67,11 +64,9 @@ std::vector<Option> all_options(const std::vector<Plan>& plans) {
 }
 
 /// What was measured before a refusal is still worth showing.
-void run_and_print(Session& session, std::size_t step_count) {
-  std::vector<int> steps(step_count);
-  std::iota(steps.begin(), steps.end(), 1);
+void run_and_print(Session& session) {
   try {
-    lesson_parts().body != nullptr ? lesson_parts().body(session) : session.measure_chosen(steps);
+    lesson_parts().body != nullptr ? lesson_parts().body(session) : session.measure_chosen();
   } catch (...) {
     if (!session.measurements().empty()) session.print();
     throw;
@@ -79,14 +74,14 @@ void run_and_print(Session& session, std::size_t step_count) {
   session.print();
 }
 
-int run_session(const std::vector<Plan>& plans, const Arguments& arguments) {
-  Session session(Choices(arguments), plans);
+int run_session(const std::vector<Plan>& plans, const Choices& choices) {
+  Session session(choices, plans);
   print_device_line();
   fmt::print("Seed: {}\n", session.settings().seed);
   std::fflush(stdout);
-  run_and_print(session, plans.size());
+  run_and_print(session);
   if (session.found_nothing_started()) emit(NotStarted{});
-  for (const std::string& path : arguments.values("--json")) {
+  for (const std::string& path : choices.given("--json")) {
     save_report(path, {{"passed", session.passed()},
                        {"seed", session.settings().seed},
                        {"measurements", to_json(session.measurements())}});
@@ -99,11 +94,11 @@ int run_session(const std::vector<Plan>& plans, const Arguments& arguments) {
 
 int run_program(int argc, char** argv) try {
   const std::vector<Plan> plans = lesson_plans();
-  const auto arguments = Arguments::parse(argc, argv, "Times a lesson's steps", all_options(plans));
-  if (!arguments) return 0;
-  const auto session = [&] { return run_session(plans, *arguments); };
+  const auto choices = Choices::parse(argc, argv, "Times a lesson's steps", all_options(plans));
+  if (!choices) return 0;
+  const auto session = [&] { return run_session(plans, *choices); };
   const auto frame = lesson_parts().frame;
-  return frame != nullptr ? frame(Choices(*arguments), argv, session) : session();
+  return frame != nullptr ? frame(*choices, argv, session) : session();
 } catch (const LessonError& error) {
   throw UsageError(fmt::format("The lesson's check/ is at fault: {}.", error.what()));
 }

@@ -3,11 +3,12 @@
 /// cases that its options choose. A lesson that has more to show defines one Program as a global.
 #pragma once
 
-#include <functional>
-#include <vector>
+#include <fmt/core.h>
 
 #include "common/program/session.hpp"
 #include "common/program/values.hpp"
+#include "common/report/table.hpp"
+#include "common/report/units.hpp"
 
 namespace ladder::kit {
 

@@ -5,7 +5,7 @@
 #include <functional>
 #include <string>
 
-#include "common/program/command_line.hpp"
+#include "common/program/choices.hpp"
 #include "common/report/json.hpp"
 
 namespace ladder {

@@ -82,14 +82,6 @@ bool Session::wants(int step) const {
   return device_works_ && (states_[step] == State::waiting || states_[step] == State::working);
 }
 
-bool Session::wants_any(std::initializer_list<int> steps) const {
-  return std::any_of(steps.begin(), steps.end(), [this](int step) { return wants(step); });
-}
-
-bool Session::wants_any() const {
-  return device_works_ && (any_step_is(State::waiting) || any_step_is(State::working));
-}
-
 bool Session::attempt(int step, const std::function<void()>& work) {
   if (!wants(step)) return false;
   label_.clear();
@@ -134,16 +126,15 @@ Cases Session::chosen_cases(int step) const {
   return cases.front().empty() ? Cases{} : cases;
 }
 
-void Session::measure_chosen(const std::vector<int>& steps) {
+void Session::measure_chosen(const std::set<int>& steps) {
   // Cases that share the value of the first option follow one another, and so share their arrays.
-  std::vector<Sizes> firsts;
-  std::multimap<std::ptrdiff_t, std::pair<int, Sizes>> in_order;
-  for (const int step : steps) {
-    for (const Sizes& sizes : chosen_cases(step)) {
-      const Sizes first(sizes.begin(), sizes.begin() + plans_[step - 1].options.front().dimensions);
-      if (std::count(firsts.begin(), firsts.end(), first) == 0) firsts.push_back(first);
-      in_order.insert(
-          {std::find(firsts.begin(), firsts.end(), first) - firsts.begin(), {step, sizes}});
+  std::map<Sizes, std::size_t> places;
+  std::multimap<std::size_t, std::pair<int, Sizes>> in_order;
+  for (const Plan& plan : plans_) {
+    if (!steps.empty() && !steps.contains(plan.number)) continue;
+    for (const Sizes& sizes : chosen_cases(plan.number)) {
+      const Sizes first(sizes.begin(), sizes.begin() + plan.options.front().dimensions);
+      in_order.insert({places.emplace(first, places.size()).first->second, {plan.number, sizes}});
     }
   }
   for (const auto& [place, row] : in_order) measure(row.first, row.second);

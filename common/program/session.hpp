@@ -3,8 +3,8 @@
 #pragma once
 
 #include <functional>
-#include <initializer_list>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -26,8 +26,6 @@ class Session {
 
   /// Whether the step was chosen, and has neither failed nor turned out not to be started.
   bool wants(int step) const;
-  bool wants_any(std::initializer_list<int> steps) const;
-  bool wants_any() const;
 
   /// Runs `work`, which calls the step, if the step is wanted. What goes wrong is reported.
   /// @return Whether it ran and all was well.
@@ -37,8 +35,8 @@ class Session {
   std::optional<Timed> measure(int step, const Sizes& sizes,
                                const Description& description = nullptr);
 
-  /// The same for every case that the steps' options choose.
-  void measure_chosen(const std::vector<int>& steps);
+  /// The same for every case that the options choose, of these steps or else of all.
+  void measure_chosen(const std::set<int>& steps = {});
 
   /// One verified call, with no row. Nothing unless the step is wanted, and all was well.
   std::optional<Timed> call_once(int step, const Sizes& sizes);

@@ -13,11 +13,11 @@ constexpr const char* nothing_to_measure =
     "There is nothing to measure: the CPU device only imitates a GPU, and has none of its "
     "ceilings.\nRun this on a machine with an NVIDIA GPU.\n";
 
-void run_probe(const Arguments& arguments) {
+void run_probe(const Choices& choices) {
   print_device_line();
   const std::optional<probe::Survey> survey = probe::take_survey();
   fmt::print("\n{}", survey ? probe::survey_text(*survey) : nothing_to_measure);
-  for (const std::string& path : arguments.values("--json")) {
+  for (const std::string& path : choices.given("--json")) {
     save_report(
         path, survey ? probe::survey_json(*survey) : Json::Members{{"ceilings", Json::array({})}});
   }
@@ -27,10 +27,10 @@ void run_probe(const Arguments& arguments) {
 
 int main(int argc, char** argv) {
   return run_or_refuse([&] {
-    const auto arguments =
-        Arguments::parse(argc, argv, "This GPU's ceilings",
-                         {{"--json", "FILE", "Also write them to this file", Takes::one_value}});
-    if (arguments) run_probe(*arguments);
+    const auto choices =
+        Choices::parse(argc, argv, "This GPU's ceilings",
+                       {{"--json", "FILE", "Also write them to this file", Takes::one_value}});
+    if (choices) run_probe(*choices);
     return 0;
   });
 }

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "common/kit/kit.hpp"
-#include "common/kit/limits.hpp"
 #include "vector_add.hpp"
 
 void add_by_library(int64_t n, const float* a, const float* b, float* c);  // In rivals.cu.

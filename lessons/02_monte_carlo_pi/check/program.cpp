@@ -1,14 +1,10 @@
 // Lesson 02's program also shows how the error falls as the samples grow.
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cmath>
 #include <numbers>
 
 #include "common/program/lesson_program.hpp"
-#include "common/report/table.hpp"
-#include "common/report/units.hpp"
 
 namespace ladder::kit {
 namespace {
@@ -47,7 +43,7 @@ void show_errors(Session& session, int step, int64_t most_samples) {
 }
 
 void measure_steps(Session& session) {
-  session.measure_chosen({1, 2, 3});
+  session.measure_chosen();
   if (session.choices().once()) return;
   const Cases cases = session.chosen_cases(3);
   show_errors(session, session.wants(3) ? 3 : 2,

@@ -11,7 +11,6 @@
 #include <random>
 
 #include "common/kit/kit.hpp"
-#include "common/kit/limits.hpp"
 #include "hits.hpp"
 #include "monte_carlo_pi.hpp"
 

@@ -5,8 +5,6 @@
 
 #include "common/program/lesson_program.hpp"
 #include "common/report/measurement_table.hpp"
-#include "common/report/table.hpp"
-#include "common/report/units.hpp"
 #include "common/timing/copies.hpp"
 #include "common/timing/stopwatch.hpp"
 #include "pinned_memory.hpp"

@@ -4,7 +4,6 @@
 
 #include "common/device/errors.hpp"
 #include "common/kit/kit.hpp"
-#include "common/kit/limits.hpp"
 #include "common/timing/copies.hpp"
 #include "pinned_memory.hpp"
 

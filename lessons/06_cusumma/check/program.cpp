@@ -1,11 +1,7 @@
 // Lesson 06's program also shows what each choice of partition costs.
 
-#include <fmt/core.h>
-
 #include "common/products/out_of_core_program.hpp"
 #include "common/products/traffic.hpp"
-#include "common/report/table.hpp"
-#include "common/report/units.hpp"
 #include "cusumma.hpp"
 
 namespace ladder::kit {

@@ -1,9 +1,6 @@
 // Lesson 08's program also places GEMV under the roofline.
 
-#include <fmt/core.h>
-
 #include "common/program/lesson_program.hpp"
-#include "common/report/units.hpp"
 #include "common/timing/ceilings.hpp"
 
 namespace ladder::kit {
@@ -27,7 +24,7 @@ void show_roofline(Session& session) {
 }
 
 void measure_steps(Session& session) {
-  session.measure_chosen({1, 2, 3});
+  session.measure_chosen();
   show_roofline(session);
 }
 

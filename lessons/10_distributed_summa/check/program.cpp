@@ -1,12 +1,8 @@
 // Lesson 10's program times products on grids of ranks, and shows what each rank holds and sends.
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "common/program/lesson_program.hpp"
-#include "common/report/table.hpp"
-#include "common/report/units.hpp"
 #include "distributed_product.hpp"
 #include "distributed_summa.hpp"
 #include "job.hpp"
@@ -104,7 +100,7 @@ void show_traffic(Session& session, int step, const DistributedCase& problem,
 
 void measure_case(Session& session, const DistributedCase& problem) {
   const bool is_spread = problem.grid.ranks() > 1;
-  if (is_spread || !session.wants_any({2, 3}))
+  if (is_spread || !(session.wants(2) || session.wants(3)))
     session.attempt(1, [&] { show_layout(session, problem); });
 
   const auto [m, n, k] = problem.shape;

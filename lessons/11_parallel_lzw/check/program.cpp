@@ -1,12 +1,9 @@
 // Lesson 11's program shows what each chunk size costs in ratio. It also compresses a real file
 // with step 3, and restores one.
 
-#include <fmt/core.h>
-
 #include "archive.hpp"
 #include "common/program/lesson_program.hpp"
 #include "common/report/text.hpp"
-#include "common/report/units.hpp"
 #include "files.hpp"
 #include "problem.hpp"
 
