@@ -54,9 +54,10 @@ class Contest {
     if (settings_.inspect) settings_.inspect(first_);
   }
 
-  Timed run() {
+  Timed run(int step) {
     const Job& job = first_.job();
     Measurement measurement = job.work;
+    measurement.step = step;
     measurement.label = first_.label();
     measurement.parameters = job.parameters;
     const bool repeats = settings_.races && settings_.effort != Effort::once;
@@ -167,18 +168,15 @@ class Contest {
 
 Timed time_case(const Plan& plan, const Sizes& sizes, const Settings& settings, Stock& stock) {
   stock.start_case();
-  Timed timed = Contest({.step = plan.function,
-                         .description = plan.description,
-                         .usual_description = plan.description,
-                         .sizes = sizes,
-                         .seed = settings.seed,
-                         .announce = settings.announce,
-                         .stock = &stock,
-                         .wants_baselines = settings.effort == Effort::with_baselines},
-                        settings)
-                    .run();
-  timed.measurement.step = plan.number;
-  return timed;
+  const Terms terms = {.step = plan.function,
+                       .description = plan.description,
+                       .usual_description = plan.description,
+                       .sizes = sizes,
+                       .seed = settings.seed,
+                       .announce = settings.announce,
+                       .stock = &stock,
+                       .wants_baselines = settings.effort == Effort::with_baselines};
+  return Contest(terms, settings).run(plan.number);
 }
 
 }  // namespace ladder::kit

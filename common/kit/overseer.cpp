@@ -11,28 +11,20 @@
 namespace ladder::kit {
 namespace {
 
-/// The worker's word that the machine is at fault.
-struct Excuse {
-  Finding if_untrue;
-};
-
-Finding false_excuse(const std::string& words) {
-  return verify::error(
-      Kind::crash,
-      fmt::format("With this file, and only with it, the grader cannot set up the case: "
-                  "{}\nDoes the code hold on to memory, or damage it?",
-                  words));
-}
-
-/// Runs `work`, and throws an Excuse in place of whatever blames the machine.
-void with_excuses(const Overseer::Work& work) {
+/// Runs `work`. If the worker blames the machine, this returns the finding for when that is untrue.
+verify::Fault excuse_from(const Overseer::Work& work) {
   try {
     work();
+    return std::nullopt;
   } catch (const device::Unavailable& error) {
-    throw Excuse{false_excuse(error.what())};
+    return verify::error(
+        Kind::crash,
+        fmt::format("With this file, and only with it, the grader cannot set up the case: "
+                    "{}\nDoes the code hold on to memory, or damage it?",
+                    error.what()));
   } catch (const worker::Ended& ended) {
-    if (ended.may_be_the_machine()) throw Excuse{ended.finding()};
-    throw;
+    if (!ended.may_be_the_machine()) throw;
+    return ended.finding();
   }
 }
 
@@ -88,13 +80,11 @@ void Overseer::test_excuse(const Work& work) {
 void Overseer::run_in_worker(const Work& work) {
   if (!worker_) return work();
   for (int tries = 1;; ++tries) {
-    try {
-      engage(worker_);
-      return with_excuses(work);
-    } catch (const Excuse& excuse) {
-      if (!has_error_ && !lacks_feature_) test_excuse(work);
-      if (has_error_ || lacks_feature_ || tries == 2) throw verify::FaultFound(excuse.if_untrue);
-    }
+    engage(worker_);
+    const verify::Fault if_untrue = excuse_from(work);
+    if (!if_untrue) return;
+    if (!has_error_ && !lacks_feature_) test_excuse(work);
+    if (has_error_ || lacks_feature_ || tries == 2) throw verify::FaultFound(*if_untrue);
   }
 }
 

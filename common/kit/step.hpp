@@ -11,6 +11,7 @@
 
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "common/kit/case.hpp"
@@ -66,45 +67,84 @@ struct Plan {
 
 class Step {
  public:
-  Step(int number, worker::Function function, Description description);
+  Step(int number, worker::Function function, Description description)
+      : plan_{number, std::move(function), std::move(description)} {}
 
-  Step& by(Means means);
+  Step& by(Means means) {
+    plan_.means = means;
+    return *this;
+  }
 
   /// A rule for every case that `ladder check` runs.
-  Step& always(Rule rule);
+  Step& always(Rule rule) {
+    plan_.rules.push_back(std::move(rule));
+    return *this;
+  }
 
   /// A group for every device. List the smallest first, since the first failure is the one shown.
-  Step& cases(const std::string& name, Cases cases, Description description = nullptr);
+  Step& cases(const std::string& name, Cases cases, Description description = nullptr) {
+    plan_.groups.push_back({name, std::move(cases), std::move(description)});
+    return *this;
+  }
 
   /// Cases for a GPU alone. Each is skipped if the machine has too little memory.
-  Step& large(Cases cases, Description description = nullptr);
+  Step& large(Cases cases, Description description = nullptr) {
+    plan_.groups.push_back({"large cases", std::move(cases), std::move(description), true});
+    return *this;
+  }
 
   /// A case in which the CPU device counts what the step does. Make it free of edge cases.
-  Step& inspect(Sizes sizes, Description description = nullptr);
+  Step& inspect(Sizes sizes, Description description = nullptr) {
+    plan_.inspections.push_back({std::move(sizes), std::move(description)});
+    return *this;
+  }
 
   /// The idea that makes this step what it is. An answer that lacks it, at the last inspected case,
   /// earns nothing.
-  Step& needs(Rule rule);
+  Step& needs(Rule rule) {
+    last_inspection().rules.push_back(std::move(rule));
+    return *this;
+  }
 
   /// A habit that earns technique points, judged at the last inspected case.
-  Step& earns(Habit habit);
+  Step& earns(Habit habit) {
+    last_inspection().habits.push_back(std::move(habit));
+    return *this;
+  }
 
   /// The case to run with the kernels dropped, if not the first inspected one.
-  Step& probe(Sizes sizes);
+  Step& probe(Sizes sizes) {
+    plan_.probe = {std::move(sizes)};
+    return *this;
+  }
 
   /// The CPU device times one tiny case.
-  Step& timed(Cases on_gpu, Sizes on_cpu_device, timing::Budget budget = {});
+  Step& timed(Cases on_gpu, Sizes on_cpu_device, timing::Budget budget = {}) {
+    plan_.timed = is_gpu() ? std::move(on_gpu) : Cases{std::move(on_cpu_device)};
+    plan_.budget = budget;
+    return *this;
+  }
 
   /// Without any, the program has `--size`, which defaults to the timed cases.
-  Step& option(SizeOption option);
+  Step& option(SizeOption option) {
+    plan_.options.push_back(std::move(option));
+    return *this;
+  }
 
   /// Adds what several steps or lessons share: `more(*this)`.
-  Step& with(const std::function<void(Step&)>& more);
+  Step& with(const std::function<void(Step&)>& more) {
+    more(*this);
+    return *this;
+  }
 
   const Plan& plan() const { return plan_; }
 
  private:
-  Inspection& last_inspection();
+  Inspection& last_inspection() {
+    if (plan_.inspections.empty())
+      throw LessonError("`needs` and `earns` must follow an `inspect`");
+    return plan_.inspections.back();
+  }
 
   Plan plan_;
 };

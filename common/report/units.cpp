@@ -59,13 +59,10 @@ std::string format_byte_rate(double bytes_per_second) {
   return with_unit(scale(bytes_per_second / 1e6, 1000, {"MB/s", "GB/s"}));
 }
 
-std::string format_sample_rate(double samples_per_second) {
-  return with_unit(scale(samples_per_second / 1e6, 1000, {"Msamples/s", "Gsamples/s"}));
-}
-
 std::string format_rate(Work work, double per_second) {
-  if (work == Work::samples) return format_sample_rate(per_second);
-  return work == Work::bytes ? format_byte_rate(per_second) : format_flop_rate(per_second);
+  if (work == Work::flops) return format_flop_rate(per_second);
+  if (work == Work::bytes) return format_byte_rate(per_second);
+  return with_unit(scale(per_second / 1e6, 1000, {"Msamples/s", "Gsamples/s"}));
 }
 
 std::string format_ratio(double ratio) {

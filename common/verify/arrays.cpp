@@ -12,7 +12,6 @@
 #include "common/verify/windows.hpp"
 #include "common/worker/channel.hpp"
 #include "common/worker/fenced.hpp"
-#include "common/worker/process.hpp"
 #include "common/worker/worker.hpp"
 #include "cpu_device/inspect.hpp"
 

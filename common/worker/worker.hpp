@@ -7,11 +7,10 @@
 #include <memory>
 #include <string>
 
+#include "common/worker/process.hpp"
 #include "common/worker/requests.hpp"
 
 namespace ladder::worker {
-
-class Process;
 
 /// From now on `process` is the worker. With null, this process is.
 void employ(std::shared_ptr<Process> process);
@@ -19,14 +18,13 @@ void employ(std::shared_ptr<Process> process);
 /// The worker, or null if that is this process.
 const std::shared_ptr<Process>& employed();
 
-std::string exchange(const std::string& request);
-
 /// Calls `function` in the worker. A pointer to data means something only there.
 template <typename Result, typename... Parameters>
 std::decay_t<Result> ask(Result (*function)(Parameters...),
                          const std::decay_t<Parameters>&... arguments) {
   if (!employed()) return function(arguments...);
-  return unpack<std::decay_t<Result>>(result_in(exchange(request_for(function, arguments...))));
+  const std::string reply = employed()->exchange(request_for(function, arguments...));
+  return unpack<std::decay_t<Result>>(result_in(reply));
 }
 
 /// Deletes an object in the worker that made it, if that is still the worker.
