@@ -1,6 +1,5 @@
 #include "common/products/large_product.hpp"
 
-#include "common/verify/mismatch.hpp"
 #include "common/verify/windows.hpp"
 
 namespace ladder::verify {
@@ -12,103 +11,79 @@ using std::int64_t;
 struct Sum {
   double value = 0;
   double magnitude = 0;
+
+  void add(double factor, const Sum& other) {
+    value += factor * other.value;
+    magnitude += std::abs(factor) * other.magnitude;
+  }
 };
 
 template <typename T>
-struct Operands {
-  Shape shape;
-  const Sequence<T>& a;
-  const Sequence<T>& b;
-  const Output<T>& c;
-
-  int64_t largest_size() const {
-    return std::max({shape.m * shape.k, shape.k * shape.n, shape.m * shape.n});
-  }
-  double tolerance() const { return relative_tolerance<T>(shape.k, a.values()); }
-};
-
-template <typename T>
-void add_products(std::span<const T> row, const Sum* column, Sum& total) {
-  for (std::size_t i = 0; i < row.size(); ++i) {
-    total.value += row[i] * column[i].value;
-    total.magnitude += std::abs(row[i]) * column[i].magnitude;
-  }
+Sum dot(const T* row, const std::vector<Sum>& column) {
+  Sum total;
+  for (std::size_t i = 0; i < column.size(); ++i) total.add(row[i], column[i]);
+  return total;
 }
 
+/// `matrix`, which has `rows` rows, times `column`.
 template <typename T>
-std::vector<Sum> multiply(const Sequence<T>& matrix, int64_t rows, const std::vector<Sum>& column) {
+std::vector<Sum> multiply(const Fetch<T>& matrix, int64_t rows, const std::vector<Sum>& column) {
   std::vector<Sum> result(rows);
   const int64_t cols = std::ssize(column);
 #pragma omp parallel for
-  for (int64_t row = 0; row < rows; ++row) {
-    Sum total;
-    matrix.for_each_run(row * cols, cols, [&](std::span<const T> run, int64_t done) {
-      add_products(run, &column[done], total);
-    });
-    result[row] = total;
-  }
+  for (int64_t row = 0; row < rows; ++row)
+    result[row] = dot(matrix(row * cols, cols).data(), column);
   return result;
 }
 
 /// Compares part of one row of C with sums made on the host.
 template <typename T>
-Fault check_cells(const Operands<T>& product, int64_t row, Window cols) {
-  const Shape shape = product.shape;
+Fault check_cells(const Product<T>& product, int64_t row, Window cols) {
+  const auto [m, n, k] = product.shape;
+  const std::vector<T> a = product.a(row * k, k);
   std::vector<Sum> sums(cols.count);
-  for (int64_t i = 0; i < shape.k; ++i) {
-    const double a = product.a[row * shape.k + i];
-    product.b.for_each_run(i * shape.n + cols.first, cols.count, [&](auto run, int64_t done) {
-      for (std::size_t j = 0; j < run.size(); ++j) {
-        sums[done + j].value += a * run[j];
-        sums[done + j].magnitude += std::abs(a * run[j]);
-      }
-    });
+  for (int64_t i = 0; i < k; ++i) {
+    const std::vector<T> b = product.b(i * n + cols.first, cols.count);
+    for (int64_t j = 0; j < cols.count; ++j) sums[j].add(a[i], {b[j], std::abs(b[j])});
   }
-  const std::vector<T> actual = product.c.read(row * shape.n + cols.first, cols.count);
-  for (int64_t j = 0; j < cols.count; ++j) {
-    const Cell cell = judge(actual[j], sums[j].value, product.tolerance() * sums[j].magnitude);
-    if (cell == Cell::right) continue;
-    const std::string place =
-        place_in(product.c.name(), product.c.extents(), row * shape.n + cols.first + j);
-    return report_sampled_mismatch({place, cell, sums[j].value, actual[j]}, product.largest_size());
-  }
-  return std::nullopt;
+  const int64_t start = row * n + cols.first;
+  const std::vector<T> actual = product.c(start, cols.count);
+  const double tolerance = relative_tolerance<T>(k, product.values);
+  CellGrid grid = {1, cols.count, [&](int64_t j) { return product.place_of(start + j); }};
+  for (int64_t j = 0; j < cols.count; ++j)
+    grid.add(actual[j], sums[j].value, tolerance * sums[j].magnitude);
+  if (!grid.first) return std::nullopt;
+  return report_sampled_mismatch(*grid.first, product.shape.largest_size());
 }
 
 /// Freivalds' test: if C = A B then C x = A (B x) for a random x, which takes n² steps and not n³.
 /// @return The first row for which it does not hold, or m.
 template <typename T>
-int64_t first_suspect_row(const Operands<T>& product) {
+int64_t first_suspect_row(const Product<T>& product) {
   const Shape shape = product.shape;
-  const auto seed = static_cast<std::uint64_t>(std::abs(product.a[0] + product.b[1]) * 1e15);
+  const auto seed =
+      static_cast<std::uint64_t>(std::abs(product.a(0, 1)[0] + product.b(0, 1)[0]) * 1e15);
   const Sequence<double> weights(shape.n, Values::small_integers, seed);
   std::vector<Sum> x(shape.n);
   for (int64_t col = 0; col < shape.n; ++col) x[col] = {weights[col], std::abs(weights[col])};
   const std::vector<Sum> expected = multiply(product.a, shape.m, multiply(product.b, shape.k, x));
 
-  const double own_rounding = relative_tolerance<double>(shape.k + shape.n, product.a.values());
+  // The test has its own rounding, besides the product's.
+  const double tolerance = relative_tolerance<T>(shape.k, product.values) +
+                           relative_tolerance<double>(shape.k + shape.n, product.values);
   const int64_t batch_rows = 1 + (1 << 21) / shape.n;
   int64_t first = shape.m;
   for (int64_t top = 0; top < first; top += batch_rows) {
     const int64_t rows = std::min(batch_rows, shape.m - top);
-    const std::vector<T> batch = product.c.read(top * shape.n, rows * shape.n);
+    const std::vector<T> batch = product.c(top * shape.n, rows * shape.n);
 #pragma omp parallel for reduction(min : first)
     for (int64_t i = 0; i < rows; ++i) {
-      Sum actual;
-      add_products(std::span(&batch[i * shape.n], shape.n), x.data(), actual);
       const Sum& right = expected[top + i];
-      const double bound = (product.tolerance() + own_rounding) * right.magnitude;
-      if (!(std::abs(actual.value - right.value) <= bound)) first = std::min(first, top + i);
+      const double error = std::abs(dot(&batch[i * shape.n], x).value - right.value);
+      if (!(error <= tolerance * right.magnitude)) first = std::min(first, top + i);
     }
   }
   return first;
-}
-
-template <typename T>
-Fault check_every_row(const Operands<T>& product) {
-  const int64_t row = first_suspect_row(product);
-  if (row == product.shape.m) return std::nullopt;
-  return check_cells(product, row, {0, product.shape.n});
 }
 
 /// The first and last rows, those just past an overflow in A or C, and some at random.
@@ -128,7 +103,7 @@ std::vector<int64_t> rows_to_sample(Shape shape) {
 }
 
 template <typename T>
-Fault check_samples(const Operands<T>& product) {
+Fault check_samples(const Product<T>& product) {
   const int64_t width = std::min<int64_t>(product.shape.n, 32);
   const int64_t last = product.shape.n - width;
   for (const int64_t row : rows_to_sample(product.shape)) {
@@ -143,20 +118,19 @@ Fault check_samples(const Operands<T>& product) {
 }  // namespace
 
 template <typename T>
-Fault check_large_product(Shape shape, const Sequence<T>& a, const Sequence<T>& b,
-                          const Output<T>& c) {
-  const Operands<T> product = {shape, a, b, c};
-  const bool is_quick = product.largest_size() <= (1 << 28) && c.size() <= (1 << 26);
-  if (c.space() != device::Space::device || is_quick) {
+Fault check_large_product(const Product<T>& product) {
+  const auto [m, n, k] = product.shape;
+  const bool is_quick = product.shape.largest_size() <= (1 << 28) && m * n <= (1 << 26);
+  if (!product.may_only_sample || is_quick) {
+    const int64_t row = first_suspect_row(product);
+    Fault fault = row < m ? check_cells(product, row, {0, n}) : std::nullopt;
     // With one column, a row is an element, and samples would add nothing.
-    if (Fault fault = check_every_row(product); fault || shape.n == 1) return fault;
+    if (fault || n == 1) return fault;
   }
   return check_samples(product);
 }
 
-template Fault check_large_product(Shape, const Sequence<float>&, const Sequence<float>&,
-                                   const Output<float>&);
-template Fault check_large_product(Shape, const Sequence<double>&, const Sequence<double>&,
-                                   const Output<double>&);
+template Fault check_large_product(const Product<float>&);
+template Fault check_large_product(const Product<double>&);
 
 }  // namespace ladder::verify

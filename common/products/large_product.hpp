@@ -8,7 +8,6 @@ namespace ladder::verify {
 
 /// Freivalds' test of every row, unless the operands are huge and on the device, then samples.
 template <typename T>
-Fault check_large_product(Shape shape, const Sequence<T>& a, const Sequence<T>& b,
-                          const Output<T>& c);
+Fault check_large_product(const Product<T>& product);
 
 }  // namespace ladder::verify

@@ -29,40 +29,30 @@ std::vector<double> widened(const std::vector<T>& values) {
 }
 
 template <typename T>
-HostProduct gather(Shape shape, const Sequence<T>& a, const Sequence<T>& b,
-                   const std::vector<T>& c) {
-  HostProduct product = {.shape = shape,
-                         .a = widened(a.slice(0, shape.m * shape.k)),
-                         .b = widened(b.slice(0, shape.k * shape.n)),
-                         .c = widened(c),
-                         .tolerances = std::vector<double>(c.size()),
-                         .is_exact = a.values() == Values::small_integers};
-  if (!product.is_exact) {
-    const double tolerance = relative_tolerance<T>(shape.k, a.values());
-    product.tolerances =
-        reference_product(shape, magnitudes(product.a, tolerance), magnitudes(product.b, 1));
+Fault check_in_full(const Product<T>& product) {
+  const Shape shape = product.shape;
+  const std::vector<T> actual = product.c(0, shape.m * shape.n);
+  HostProduct host = {.shape = shape,
+                      .a = widened(product.a(0, shape.m * shape.k)),
+                      .b = widened(product.b(0, shape.k * shape.n)),
+                      .c = widened(actual),
+                      .tolerances = std::vector<double>(actual.size()),
+                      .is_exact = product.values == Values::small_integers};
+  if (!host.is_exact) {
+    const double tolerance = relative_tolerance<T>(shape.k, product.values);
+    host.tolerances =
+        reference_product(shape, magnitudes(host.a, tolerance), magnitudes(host.b, 1));
   }
-  return product;
-}
+  const std::vector<double> expected = reference_product(shape, host.a, host.b);
 
-template <typename T>
-Fault check_in_full(Shape shape, const Sequence<T>& a, const Sequence<T>& b, const Output<T>& c) {
-  const std::vector<T> actual = c.read();
-  const HostProduct product = gather(shape, a, b, actual);
-  const std::vector<double> expected = reference_product(shape, product.a, product.b);
-
-  // A column reads better lying down.
-  CellGrid grid = shape.n == 1 ? CellGrid{1, shape.m, {}} : CellGrid{shape.m, shape.n, {}};
-  grid.cells.resize(actual.size());
-  std::optional<Mismatch> first;
-  for (std::int64_t i = 0; i < c.size(); ++i) {
-    grid.cells[i] = judge(actual[i], expected[i], product.tolerances[i]);
-    if (grid.cells[i] == Cell::right || first) continue;
-    first = {place_in(c.name(), c.extents(), i), grid.cells[i], expected[i], product.c[i]};
-  }
-  if (!first) return std::nullopt;
-  const std::string diagnosis = diagnose_values(product, grid);
-  return report_mismatch(*first, grid, diagnosis.empty() ? diagnose_cells(grid) : diagnosis);
+  CellGrid grid = {shape.m, shape.n, product.place_of};
+  if (shape.n == 1) std::swap(grid.rows, grid.cols);  // A column reads better lying down.
+  for (size_t i = 0; i < actual.size(); ++i) grid.add(actual[i], expected[i], host.tolerances[i]);
+  if (!grid.first) return std::nullopt;
+  const std::string diagnosis = product.question_for != nullptr
+                                    ? product.question_for(grid.first->cell)
+                                    : diagnose_values(host, grid);
+  return report_mismatch(*grid.first, grid, diagnosis.empty() ? diagnose_cells(grid) : diagnosis);
 }
 
 }  // namespace
@@ -87,17 +77,16 @@ void multiply_on_host(Shape shape, const double* a, const double* b, double* c) 
 }
 
 template <typename T>
-Fault check_product(Shape shape, const Input<T>& a, const Input<T>& b, const Output<T>& c) {
+Fault check_product(const Product<T>& product) {
   constexpr std::int64_t largest_in_full = 1 << 21;
-  return std::max({a.size(), b.size(), c.size()}) <= largest_in_full
-             ? check_in_full(shape, a.sequence(), b.sequence(), c)
-             : check_large_product(shape, a.sequence(), b.sequence(), c);
+  if (product.shape.m == 0 || product.shape.n == 0) return std::nullopt;
+  return product.shape.largest_size() <= largest_in_full ? check_in_full(product)
+                                                         : check_large_product(product);
 }
 
 template double relative_tolerance<float>(std::int64_t, Values);
 template double relative_tolerance<double>(std::int64_t, Values);
-template Fault check_product(Shape, const Input<float>&, const Input<float>&, const Output<float>&);
-template Fault check_product(Shape, const Input<double>&, const Input<double>&,
-                             const Output<double>&);
+template Fault check_product(const Product<float>&);
+template Fault check_product(const Product<double>&);
 
 }  // namespace ladder::verify

@@ -6,7 +6,6 @@
 #include <vector>
 
 #include "common/products/product.hpp"
-#include "common/verify/mismatch.hpp"
 
 namespace ladder::verify {
 

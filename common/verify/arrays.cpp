@@ -58,9 +58,9 @@ void check_fences(Fenced* array) { array->check_fences(); }
 
 }  // namespace
 
-std::string place_in(const std::string& name, Extents extents, int64_t index) {
-  if (!extents.is_matrix) return fmt::format("{}[{}]", name, index);
-  return fmt::format("{}[{}][{}]", name, index / extents.cols, index % extents.cols);
+std::string AnyArray::place_of(int64_t index) const {
+  if (!extents_.is_matrix) return fmt::format("{}[{}]", name_, index);
+  return fmt::format("{}[{}][{}]", name_, index / extents_.cols, index % extents_.cols);
 }
 
 AnyArray::AnyArray(std::string name, Space space, Extents extents, const std::string& fence)

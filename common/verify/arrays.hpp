@@ -32,9 +32,6 @@ struct Extents {
   bool is_matrix = false;
 };
 
-/// "C[3][5]" for an element of a matrix, or "y[3]" for one of a vector.
-std::string place_in(const std::string& name, Extents extents, std::int64_t index);
-
 /// What is the same for every type of element.
 class AnyArray {
  public:
@@ -47,6 +44,9 @@ class AnyArray {
   device::Space space() const { return space_; }
   void* address() const { return address_; }
   virtual bool is_input() const = 0;
+
+  /// "C[3][5]" for an element of a matrix, or "y[3]" for one of a vector.
+  std::string place_of(std::int64_t index) const;
 
   /// Makes the array ready for another call.
   virtual void reset() const = 0;

@@ -1,5 +1,7 @@
 #include "common/verify/elementwise.hpp"
 
+#include <algorithm>
+
 #include "common/verify/mismatch.hpp"
 #include "common/verify/windows.hpp"
 
@@ -11,22 +13,17 @@ Fault check_window(const Output<T>& output, Window window,
                    const std::function<Near(std::int64_t)>& expected) {
   const std::vector<T> actual = output.read(window.first, window.count);
   const Extents shape = window.count == output.size() ? output.extents() : window.count;
-  CellGrid grid = {shape.rows, shape.cols, std::vector<Cell>(window.count)};
-  std::optional<Mismatch> first;
+  CellGrid grid = {shape.rows, shape.cols,
+                   [&](std::int64_t i) { return output.place_of(window.first + i); }};
   for (std::int64_t i = 0; i < window.count; ++i) {
-    const std::int64_t index = window.first + i;
-    const Near wanted = expected(index);
-    grid.cells[i] =
-        std::isinf(wanted.bound) ? Cell::right : judge(actual[i], wanted.value, wanted.bound);
-    if (grid.cells[i] == Cell::right || first) continue;
-    first = {place_in(output.name(), output.extents(), index), grid.cells[i], wanted.value,
-             static_cast<double>(actual[i])};
+    const Near wanted = expected(window.first + i);
+    grid.add(actual[i], wanted.value, wanted.bound);
   }
-  if (!first) return std::nullopt;
-  if (window.count < output.size()) return report_sampled_mismatch(*first, output.size());
+  if (!grid.first) return std::nullopt;
+  if (window.count < output.size()) return report_sampled_mismatch(*grid.first, output.size());
 
   const bool is_zeros = std::count(actual.begin(), actual.end(), T{0}) == window.count;
-  return report_mismatch(*first, grid,
+  return report_mismatch(*grid.first, grid,
                          is_zeros ? "Every element is 0. Do the inputs reach the kernel, and does "
                                     "its result reach this array?"
                                   : diagnose_cells(grid));

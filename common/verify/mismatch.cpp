@@ -103,6 +103,23 @@ std::int64_t scale_for(std::int64_t size, std::int64_t limit) {
   return scale;
 }
 
+/// At most 12 lines of 48 letters, and a legend. A letter is "right" only if all that it covers is.
+std::string draw_map(const CellGrid& grid) {
+  const std::int64_t row_scale = scale_for(grid.rows, 12);
+  const std::int64_t col_scale = scale_for(grid.cols, 48);
+  const std::string blank((grid.cols + col_scale - 1) / col_scale, static_cast<char>(Cell::right));
+  std::vector<std::string> lines((grid.rows + row_scale - 1) / row_scale, blank);
+  for (std::int64_t row = 0; row < grid.rows; ++row) {
+    for (std::int64_t col = 0; col < grid.cols; ++col) {
+      const Cell cell = grid.at(row, col);
+      if (cell != Cell::right) lines[row / row_scale][col / col_scale] = static_cast<char>(cell);
+    }
+  }
+  for (std::string& line : lines) line = '|' + line + '|';
+  lines.push_back(legend(grid, row_scale * col_scale));
+  return join(lines, "\n");
+}
+
 }  // namespace
 
 std::string diagnose_cells(const CellGrid& grid) {
@@ -122,22 +139,6 @@ std::string diagnose_cells(const CellGrid& grid) {
   }
   return is_rest_unwritten ? "Those elements were never written. Which thread should own the first?"
                            : "";
-}
-
-std::string draw_map(const CellGrid& grid) {
-  const std::int64_t row_scale = scale_for(grid.rows, 12);
-  const std::int64_t col_scale = scale_for(grid.cols, 48);
-  const std::string blank((grid.cols + col_scale - 1) / col_scale, static_cast<char>(Cell::right));
-  std::vector<std::string> lines((grid.rows + row_scale - 1) / row_scale, blank);
-  for (std::int64_t row = 0; row < grid.rows; ++row) {
-    for (std::int64_t col = 0; col < grid.cols; ++col) {
-      const Cell cell = grid.at(row, col);
-      if (cell != Cell::right) lines[row / row_scale][col / col_scale] = static_cast<char>(cell);
-    }
-  }
-  for (std::string& line : lines) line = '|' + line + '|';
-  lines.push_back(legend(grid, row_scale * col_scale));
-  return join(lines, "\n");
 }
 
 Finding report_mismatch(const Mismatch& first, const CellGrid& grid, const std::string& diagnosis) {

@@ -4,6 +4,7 @@
 
 #include <cmath>
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -14,22 +15,6 @@ namespace ladder::verify {
 /// The verdict on one element, and its letter on the map.
 enum class Cell : char { right = '.', wrong = 'X', not_a_number = 'N', unwritten = '-' };
 
-template <typename T>
-Cell judge(T actual, double expected, double tolerance) {
-  if (std::abs(actual - expected) <= tolerance) return Cell::right;  // False for NaN.
-  if (Output<T>::is_unwritten(actual)) return Cell::unwritten;
-  return std::isnan(static_cast<double>(actual)) ? Cell::not_a_number : Cell::wrong;
-}
-
-/// The verdicts on a whole output, row by row. A vector is one row.
-struct CellGrid {
-  std::int64_t rows = 0;
-  std::int64_t cols = 0;
-  std::vector<Cell> cells;
-
-  Cell at(std::int64_t row, std::int64_t col) const { return cells[row * cols + col]; }
-};
-
 /// One element that is not right.
 struct Mismatch {
   std::string place;  ///< "C[3][5]"
@@ -38,11 +23,32 @@ struct Mismatch {
   double actual = 0;
 };
 
+/// The verdicts on an output or a part of one, row by row. A vector is one row.
+struct CellGrid {
+  std::int64_t rows = 0;
+  std::int64_t cols = 0;
+  std::function<std::string(std::int64_t)> place_of{};  ///< Names a cell, given its index.
+  std::vector<Cell> cells{};
+  std::optional<Mismatch> first{};
+
+  Cell at(std::int64_t row, std::int64_t col) const { return cells[row * cols + col]; }
+
+  /// Judges the next element. With an infinite tolerance, anything will do.
+  template <typename T>
+  void add(T actual, double expected, double tolerance) {
+    const auto value = static_cast<double>(actual);
+    Cell cell = Cell::right;
+    if (!std::isinf(tolerance) && !(std::abs(value - expected) <= tolerance)) {  // NaN fails.
+      cell = std::isnan(value) ? Cell::not_a_number : Cell::wrong;
+      if (Output<T>::is_unwritten(actual)) cell = Cell::unwritten;
+      if (!first) first = {place_of(std::ssize(cells)), cell, expected, value};
+    }
+    cells.push_back(cell);
+  }
+};
+
 /// What the positions and kinds of the bad cells say about their cause. Empty if nothing.
 std::string diagnose_cells(const CellGrid& grid);
-
-/// At most 12 lines of 48 letters, and a legend. A letter is "right" only if all that it covers is.
-std::string draw_map(const CellGrid& grid);
 
 /// For an output that was compared in full.
 Finding report_mismatch(const Mismatch& first, const CellGrid& grid, const std::string& diagnosis);

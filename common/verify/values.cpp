@@ -1,5 +1,6 @@
 #include "common/verify/values.hpp"
 
+#include <algorithm>
 #include <type_traits>
 
 namespace ladder::verify {
@@ -45,10 +46,13 @@ Sequence<T>::Sequence(std::int64_t size, Values values, std::uint64_t seed)
 
 template <typename T>
 std::vector<T> Sequence<T>::slice(std::int64_t first, std::int64_t count) const {
-  std::vector<T> result(count);
-  for_each_run(first, count, [&](std::span<const T> run, std::int64_t done) {
-    std::copy(run.begin(), run.end(), result.begin() + done);
-  });
+  std::vector<T> result;
+  result.reserve(count);
+  while (std::ssize(result) < count) {
+    const std::span rest = period().subspan((first + result.size()) % period_.size());
+    const std::span run = rest.first(std::min(rest.size(), count - result.size()));
+    result.insert(result.end(), run.begin(), run.end());
+  }
   return result;
 }
 

@@ -2,7 +2,6 @@
 /// Seeded random inputs, the same on every machine.
 #pragma once
 
-#include <algorithm>
 #include <cstdint>
 #include <span>
 #include <utility>
@@ -35,17 +34,6 @@ class Sequence {
   std::vector<T> slice(std::int64_t first, std::int64_t count) const;
   std::span<const T> period() const { return period_; }
   Values values() const { return values_; }
-
-  /// Covers `count` values from `first` on with calls of `visit(run, values before the run)`.
-  template <typename Visit>
-  void for_each_run(std::int64_t first, std::int64_t count, Visit visit) const {
-    for (std::int64_t done = 0; done < count;) {
-      const std::int64_t start = (first + done) % std::ssize(period_);
-      const std::int64_t length = std::min(count - done, std::ssize(period_) - start);
-      visit(period().subspan(start, length), done);
-      done += length;
-    }
-  }
 
  private:
   std::vector<T> period_;

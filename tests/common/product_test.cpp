@@ -66,7 +66,7 @@ TEST_CASE_TEMPLATE("any order of summation passes, and any one lost term fails",
     const int64_t row = below(shape.m);
     const int64_t col = below(shape.n);
     exact.at(row, col) -= exact.dot(row, col, cut, cut + 1);
-    check_says(exact.check(), place_in("C", exact.c.extents(), row * shape.n + col));
+    check_says(exact.check(), exact.c.place_of(row * shape.n + col));
   }
 }
 

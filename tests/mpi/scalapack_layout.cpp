@@ -10,7 +10,6 @@
 #include "lessons/10_distributed_summa/check/job.hpp"
 #include "lessons/10_distributed_summa/check/launch.hpp"
 #include "lessons/10_distributed_summa/check/orders.hpp"
-#include "lessons/10_distributed_summa/check/share_check.hpp"
 
 // ScaLAPACK installs no header.
 extern "C" {
@@ -78,7 +77,7 @@ void multiply_and_check(const DistributedCase& problem) {
   Cblacs_gridexit(context);
   c.store(local.c);
   const auto fetch = [&](int64_t from, int64_t count) { return share.result().read(from, count); };
-  verify::require(mpi::ShareCheck(problem, mpi::job_rank()).check(fetch));
+  verify::require(mpi::Portion(problem, mpi::job_rank()).check(fetch));
 }
 
 int check_every_grid() try {

@@ -15,7 +15,6 @@
 #include "cpu_device/inspect.hpp"
 #include "job.hpp"
 #include "orders.hpp"
-#include "share_check.hpp"
 
 namespace ladder::mpi {
 namespace {
@@ -129,14 +128,11 @@ bool share_a_gpu(int ranks) {
 
 // ---- In the judge ----
 
-void verify_result(kit::Case& c, const DistributedCase& problem) {
+void verify_result(const DistributedCase& problem) {
   const int ranks = problem.grid.ranks();
   ask_ranks(ranks, check_share);
   for (int rank = 0; rank < ranks; ++rank) {
-    const auto check = c.keep<ShareCheck>(fmt::format("check {} {}", c.label(), rank), [&] {
-      return std::make_shared<ShareCheck>(problem, rank);
-    });
-    verify::require(check->check([&](std::int64_t first, std::int64_t count) {
+    verify::require(Portion(problem, rank).check([&](std::int64_t first, std::int64_t count) {
       std::vector<double> elements = ask_ranks(ranks, read_result, rank, first, count)[rank];
       if (std::ssize(elements) != count) throw worker::Garbled();
       return elements;
@@ -162,16 +158,13 @@ std::string label_of(const DistributedCase& problem) {
 }
 
 Traffic summa_traffic(const DistributedCase& problem, int rank) {
-  const auto [m, n, k] = problem.shape;
-  const auto [grid_rows, grid_cols] = problem.grid;
-  const int row = rank / grid_cols;
-  const int col = rank % grid_cols;
-  const std::int64_t rows = std::ssize(deal(m, problem.block, grid_rows, row));
-  const std::int64_t cols = std::ssize(deal(n, problem.block, grid_cols, col));
-  const std::int64_t a_words = rows * std::ssize(deal(k, problem.block, grid_cols, col));
-  const std::int64_t b_words = cols * std::ssize(deal(k, problem.block, grid_rows, row));
-  return {.sent_bytes = word_bytes * (a_words * (grid_cols - 1) + b_words * (grid_rows - 1)),
-          .received_bytes = word_bytes * (k * (rows + cols) - a_words - b_words)};
+  const Portion own(problem, rank);
+  const GridShape grid = problem.grid;
+  const std::int64_t a_words = std::ssize(own.rows) * std::ssize(own.a_cols);
+  const std::int64_t b_words = std::ssize(own.b_rows) * std::ssize(own.cols);
+  const std::int64_t used_words = problem.shape.k * (std::ssize(own.rows) + std::ssize(own.cols));
+  return {.sent_bytes = word_bytes * (a_words * (grid.cols - 1) + b_words * (grid.rows - 1)),
+          .received_bytes = word_bytes * (used_words - a_words - b_words)};
 }
 
 MPI_Comm first_ranks(int ranks) {
@@ -231,7 +224,7 @@ void multiply_on_grid(kit::Case& c, verify::Values values) {
   c.before_each_call([=] { ask_ranks(ranks, poison_share); });
   c.set_span(Span::kernel);
   c.call();
-  verify_result(c, problem);
+  verify_result(problem);
 
   c.work().flops = 2 * problem.shape.multiply_adds();
   c.work().bytes = static_cast<double>(kit::words_of(problem.shape)) * word_bytes;

@@ -3,22 +3,38 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cstdlib>
 
 namespace ladder::mpi {
 namespace {
 
 using device::Space;
 
-/// The elements of a whole matrix that lie in these rows and columns.
-template <typename ValueAt>
-verify::Input<double> own_part(const char* name, const Indices& rows, const Indices& cols,
-                               const ValueAt& value_at) {
-  std::vector<double> elements;
-  elements.reserve(rows.size() * cols.size());
-  for (const std::int64_t row : rows) {
-    for (const std::int64_t col : cols) elements.push_back(value_at(row, col));
+/// The elements of a whole matrix, `width` wide, that lie in these rows and columns.
+verify::Fetch<double> part_of(verify::Values values, std::uint64_t seed, std::int64_t width,
+                              const Indices& rows, const Indices& cols) {
+  return [=](std::int64_t first, std::int64_t count) {
+    std::vector<double> elements(count);
+    for (std::int64_t i = 0; i < count; ++i) {
+      const auto [row, col] = std::div(first + i, std::ssize(cols));
+      elements[i] = verify::value_at(values, seed, rows[row] * width + cols[col]);
+    }
+    return elements;
+  };
+}
+
+verify::Input<double> on_device(const char* name, const verify::Fetch<double>& part,
+                                std::int64_t size) {
+  return {name, Space::device, size, verify::Sequence(part(0, size))};
+}
+
+const char* question_for(verify::Cell cell) {
+  if (cell == verify::Cell::unwritten) return "Does every rank multiply every pair of panels?";
+  if (cell == verify::Cell::not_a_number) {
+    return "C and the slots start as NaN. Does the first product replace C, and is each panel "
+           "read from where it arrived?";
   }
-  return {name, Space::device, std::ssize(elements), verify::Sequence(std::move(elements))};
+  return "Which rank owns each panel, where does it start there, and are all the panels added up?";
 }
 
 template <typename T>
@@ -47,16 +63,28 @@ Portion::Portion(const DistributedCase& whole, int own_rank)
       rows(deal(whole.shape.m, whole.block, whole.grid.rows, rank / whole.grid.cols)),
       cols(deal(whole.shape.n, whole.block, whole.grid.cols, rank % whole.grid.cols)),
       a_cols(deal(whole.shape.k, whole.block, whole.grid.cols, rank % whole.grid.cols)),
-      b_rows(deal(whole.shape.k, whole.block, whole.grid.rows, rank / whole.grid.cols)),
-      a_seed(verify::derive_seed(whole.seed, 0)),
-      b_seed(verify::derive_seed(whole.seed, 1)) {}
+      b_rows(deal(whole.shape.k, whole.block, whole.grid.rows, rank / whole.grid.cols)) {}
 
-double Portion::a_at(std::int64_t row, std::int64_t col) const {
-  return verify::value_at(problem.values, a_seed, row * problem.shape.k + col);
+verify::Fetch<double> Portion::a_in(const Indices& among) const {
+  return part_of(problem.values, verify::derive_seed(problem.seed, 0), problem.shape.k, rows,
+                 among);
 }
 
-double Portion::b_at(std::int64_t row, std::int64_t col) const {
-  return verify::value_at(problem.values, b_seed, row * problem.shape.n + col);
+verify::Fetch<double> Portion::b_in(const Indices& among) const {
+  return part_of(problem.values, verify::derive_seed(problem.seed, 1), problem.shape.n, among,
+                 cols);
+}
+
+verify::Fault Portion::check(const verify::Fetch<double>& c) const {
+  const verify::Shape shape = {std::ssize(rows), std::ssize(cols), problem.shape.k};
+  const Indices all = deal(shape.k, shape.k, 1, 0);
+  const auto place_of = [&](std::int64_t i) {
+    return fmt::format("C[{}][{}]", rows[i / shape.n], cols[i % shape.n]);
+  };
+  const verify::Fault fault =
+      verify::check_product<double>({shape, problem.values, a_in(all), b_in(all), c, place_of,
+                                     /*may_only_sample=*/false, question_for});
+  return fault ? verify::Fault(on_this_rank(*fault)) : std::nullopt;
 }
 
 Finding Portion::on_this_rank(Finding finding) const {
@@ -67,8 +95,8 @@ Finding Portion::on_this_rank(Finding finding) const {
 
 Share::Share(const DistributedCase& problem, int rank)
     : own_(problem, rank),
-      a_(own_part("A", own_.rows, own_.a_cols, std::bind_front(&Portion::a_at, &own_))),
-      b_(own_part("B", own_.b_rows, own_.cols, std::bind_front(&Portion::b_at, &own_))),
+      a_(on_device("A", own_.a_in(own_.a_cols), std::ssize(own_.rows) * std::ssize(own_.a_cols))),
+      b_(on_device("B", own_.b_in(own_.b_rows), std::ssize(own_.b_rows) * std::ssize(own_.cols))),
       c_("C", Space::device, std::ssize(own_.rows) * std::ssize(own_.cols)) {
   for (int i = 0; i < 2; ++i) {
     slots_[i] = {add_room(fmt::format("slot{}.a", i), std::ssize(own_.rows) * own_.problem.block),

@@ -6,13 +6,11 @@
 
 #include <cstdint>
 #include <deque>
-#include <functional>
 #include <string>
 #include <vector>
 
 #include "common/cuda/process_grid.hpp"
 #include "common/products/product.hpp"
-#include "common/verify/mismatch.hpp"
 
 namespace ladder::mpi {
 
@@ -44,8 +42,12 @@ struct Portion {
   /// Rank `row * grid.cols + col` stands at (`row`, `col`).
   Portion(const DistributedCase& whole, int own_rank);
 
-  double a_at(std::int64_t row, std::int64_t col) const;
-  double b_at(std::int64_t row, std::int64_t col) const;
+  // Its rows of A in the columns `among`, and its columns of B in the rows `among`.
+  verify::Fetch<double> a_in(const Indices& among) const;
+  verify::Fetch<double> b_in(const Indices& among) const;
+
+  /// In the judge: checks its part of C.
+  verify::Fault check(const verify::Fetch<double>& c) const;
 
   /// `finding`, saying which rank it is about.
   Finding on_this_rank(Finding finding) const;
@@ -56,8 +58,6 @@ struct Portion {
   Indices cols;  ///< Of B and C.
   Indices a_cols;
   Indices b_rows;
-  std::uint64_t a_seed;
-  std::uint64_t b_seed;
 };
 
 /// The arrays of a portion, on its rank.
