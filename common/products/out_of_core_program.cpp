@@ -28,13 +28,6 @@ int64_t default_side(const Choices& choices) {
   return side;
 }
 
-/// A sixteenth of the matrices, which is 384 MiB at n = 16384.
-int64_t default_budget(Shape shape, const OutOfCoreLesson& lesson) {
-  const int64_t share = words_of(shape) / 16 * word_bytes;
-  const int64_t most = device::available_bytes(Space::device) / 2;
-  return std::max(std::min(share, most), lesson.minimum_budget(shape));
-}
-
 Defaults everywhere(const std::string& value) { return {{value}, {value}}; }
 
 std::vector<Shape> choose_shapes(Session& session) {
@@ -59,8 +52,8 @@ Memory memory_named(const std::string& name) {
   throw UsageError(fmt::format("--memory cannot be \"{}\": give pinned or pageable.", name));
 }
 
-void require_workable(Shape shape, int64_t budget_bytes, const OutOfCoreLesson& lesson) {
-  const int64_t minimum_bytes = lesson.minimum_budget(shape);
+void require_workable(Shape shape, int64_t budget_bytes, int64_t minimum_bytes,
+                      double (*upload_bytes)(Shape, int64_t)) {
   if (budget_bytes < minimum_bytes) {
     throw UsageError(fmt::format("No partition of {} fits in {} bytes: give --budget at least {}.",
                                  label_of(shape), budget_bytes, minimum_bytes));
@@ -68,7 +61,7 @@ void require_workable(Shape shape, int64_t budget_bytes, const OutOfCoreLesson& 
   // Every refill of the budget takes at least one copy and one call of cuBLAS.
   constexpr double most_refills = 1e5;
   const auto is_endless = [&](int64_t bytes) {
-    return lesson.upload_bytes(shape, bytes) / static_cast<double>(bytes) > most_refills;
+    return upload_bytes(shape, bytes) / static_cast<double>(bytes) > most_refills;
   };
   int64_t enough_bytes = budget_bytes;
   while (is_endless(enough_bytes)) enough_bytes *= 2;
@@ -78,42 +71,32 @@ void require_workable(Shape shape, int64_t budget_bytes, const OutOfCoreLesson& 
       short_bytes(budget_bytes), format_count(most_refills), short_bytes(enough_bytes)));
 }
 
+/// `--leave-free`, or else all.
 int64_t bytes_to_leave(const Choices& choices) {
+  if (!choices.has("--leave-free")) return INT64_MAX;
   // CUDA takes some device memory of its own as it goes.
   return choices.counts("--leave-free", {}, {.least = 64 << 20}).front();
 }
 
-/// Takes the device's memory for as long as the result lives, all but `--leave-free`.
-device::Memory<void> crowd_device(const Choices& choices) {
-  if (!choices.has("--leave-free")) return nullptr;
-  const int64_t leave_bytes = bytes_to_leave(choices);
-  device::blas_handle();  // Its workspace is no part of what is left.
-  const int64_t spare_bytes = device::available_bytes(Space::device) - leave_bytes;
-  return device::allocate_bytes(Space::device, std::max<int64_t>(spare_bytes, 0));
-}
-
 void require_free(int64_t budget_bytes, const Choices& choices) {
-  int64_t free_bytes = device::available_bytes(Space::device);
-  if (choices.has("--leave-free")) {
-    free_bytes = std::min(free_bytes, bytes_to_leave(choices));
-  }
+  const int64_t free_bytes =
+      std::min(device::available_bytes(Space::device), bytes_to_leave(choices));
   if (budget_bytes <= free_bytes) return;
   throw device::Unavailable(
       fmt::format("The device has only {} free: give --budget less than that, not {}.",
                   format_bytes(static_cast<double>(free_bytes)), short_bytes(budget_bytes)));
 }
 
-void measure_shape(Session& session, Shape shape, const OutOfCoreCases& cases,
-                   const std::vector<OutOfCoreStep>& steps) {
-  for (const Memory memory : cases.memories) {
-    for (const int64_t budget_bytes : cases.budgets) {
-      for (const OutOfCoreStep& step : steps) {
-        Sizes sizes = {shape.m, shape.n, shape.k, budget_bytes, memory};
-        sizes.insert(sizes.end(), step.more_sizes.begin(), step.more_sizes.end());
-        session.measure(step.number, sizes);
-      }
-    }
-  }
+/// Takes the device's memory for as long as the result lives, all but `--leave-free`.
+device::Memory<void> crowd_device(Session& session) {
+  if (!session.choices().has("--leave-free")) return nullptr;
+  device::blas_handle();  // Its workspace is no part of what is left.
+  const int64_t spare_bytes =
+      device::available_bytes(Space::device) - bytes_to_leave(session.choices());
+  auto crowd = device::allocate_bytes(Space::device, std::max<int64_t>(spare_bytes, 0));
+  const auto free_bytes = static_cast<double>(device::available_bytes(Space::device));
+  session.add_section(fmt::format("The device had {} free.", format_bytes(free_bytes)));
+  return crowd;
 }
 
 }  // namespace
@@ -128,13 +111,17 @@ std::vector<Option> out_of_core_options() {
       {"--if-it-fits", "", "Leave out sizes that are too much for this machine", Takes::nothing}};
 }
 
-OutOfCoreCases choose_cases(Session& session, const OutOfCoreLesson& lesson) {
+OutOfCoreCases choose_cases(Session& session, const OutOfCoreContract& contract,
+                            double (*upload_bytes)(Shape, int64_t)) {
   const Choices& choices = session.choices();
   OutOfCoreCases cases;
   cases.shapes = choose_shapes(session);
   int64_t budget_bytes = 1;
   for (const Shape shape : cases.shapes) {
-    budget_bytes = std::max(budget_bytes, default_budget(shape, lesson));
+    // A sixteenth of the matrices, which is 384 MiB at n = 16384.
+    const int64_t share =
+        std::min(words_of(shape) / 16 * word_bytes, device::available_bytes(Space::device) / 2);
+    budget_bytes = std::max({budget_bytes, share, contract.least_budget(shape.n)});
   }
   cases.budgets = choices.counts("--budget", everywhere(std::to_string(budget_bytes)));
   const std::vector<std::string> both{"pinned", "pageable"};
@@ -143,7 +130,7 @@ OutOfCoreCases choose_cases(Session& session, const OutOfCoreLesson& lesson) {
   }
   for (const Shape shape : cases.shapes) {
     for (const int64_t bytes : cases.budgets) {
-      require_workable(shape, bytes, lesson);
+      require_workable(shape, bytes, contract.least_budget(shape.n), upload_bytes);
       require_free(bytes, choices);
     }
   }
@@ -151,14 +138,19 @@ OutOfCoreCases choose_cases(Session& session, const OutOfCoreLesson& lesson) {
 }
 
 void measure_cases(Session& session, const OutOfCoreCases& cases,
-                   const std::vector<OutOfCoreStep>& steps) {
+                   const std::map<int, Sizes>& steps) {
   if (cases.shapes.empty()) return;
-  const device::Memory<void> crowd = crowd_device(session.choices());
-  if (crowd) {
-    const auto free_bytes = static_cast<double>(device::available_bytes(Space::device));
-    session.add_section(fmt::format("The device had {} free.", format_bytes(free_bytes)));
+  const device::Memory<void> crowd = crowd_device(session);
+  for (const auto [m, n, k] : cases.shapes) {
+    for (const Memory memory : cases.memories) {
+      for (const int64_t budget_bytes : cases.budgets) {
+        for (auto [step, sizes] : steps) {
+          sizes.insert(sizes.begin(), {m, n, k, budget_bytes, memory});
+          session.measure(step, sizes);
+        }
+      }
+    }
   }
-  for (const Shape shape : cases.shapes) measure_shape(session, shape, cases, steps);
 }
 
 }  // namespace ladder::kit

@@ -2,8 +2,7 @@
 /// What the programs of the out-of-core lessons share: their options, and the loop over them.
 #pragma once
 
-#include <cstdint>
-#include <functional>
+#include <map>
 #include <vector>
 
 #include "common/products/out_of_core.hpp"
@@ -11,33 +10,23 @@
 
 namespace ladder::kit {
 
-struct OutOfCoreStep {
-  int number = 0;
-  Sizes more_sizes{};  ///< After those that every case has.
-};
-
-struct OutOfCoreLesson {
-  /// The smallest budget that the contract allows for a shape.
-  std::function<std::int64_t(Shape)> minimum_budget;
-
-  /// The fewest bytes that the lesson's schedule can upload, given a shape and a budget.
-  std::function<double(Shape, std::int64_t)> upload_bytes;
-};
-
 /// Every combination of these is a case.
 struct OutOfCoreCases {
   std::vector<Shape> shapes;
-  std::vector<std::int64_t> budgets;
+  std::vector<int64_t> budgets;
   std::vector<Memory> memories;
 };
 
 /// --size, --budget, --memory, --leave-free and --if-it-fits.
 std::vector<Option> out_of_core_options();
 
+/// @param upload_bytes The fewest that the lesson's schedule can upload, given a budget.
 /// @throws UsageError if a budget is too small for a shape.
-OutOfCoreCases choose_cases(Session& session, const OutOfCoreLesson& lesson);
+OutOfCoreCases choose_cases(Session& session, const OutOfCoreContract& contract,
+                            double (*upload_bytes)(Shape, int64_t));
 
+/// `steps` has each step's number, and its sizes after those that every case has.
 void measure_cases(Session& session, const OutOfCoreCases& cases,
-                   const std::vector<OutOfCoreStep>& steps);
+                   const std::map<int, Sizes>& steps);
 
 }  // namespace ladder::kit

@@ -15,11 +15,9 @@ double pieces(int64_t length, int64_t piece) {
 void check_fit(Partition partition, Shape shape, int64_t budget_words) {
   const auto [rows, depth] = partition;
   const bool is_inside = 1 <= rows && rows <= shape.m && 1 <= depth && depth <= shape.k;
-  if (is_inside && rows * shape.n + depth * (rows + shape.n) <= budget_words) return;
-  throw verify::FaultFound(
-      verify::error(Kind::wrong_result,
-                    fmt::format("Strips of {} rows and panels {} deep do not fit {} in {} words.",
-                                rows, depth, label_of(shape), budget_words)));
+  require_result(is_inside && rows * shape.n + depth * (rows + shape.n) <= budget_words,
+                 fmt::format("Strips of {} rows and panels {} deep do not fit {} in {} words.",
+                             rows, depth, label_of(shape), budget_words));
 }
 
 std::vector<std::string> sweep_row(Shape shape, int64_t min_depth, Partition partition) {
@@ -52,18 +50,16 @@ void show_sweep(Session& session, Shape shape, int64_t budget_bytes) {
 }
 
 void measure_steps(Session& session) {
-  const OutOfCoreCases cases = choose_cases(
-      session, {.minimum_budget = [](Shape shape) { return cusumma_minimum_bytes(shape.n); },
-                .upload_bytes =
-                    [](Shape shape, int64_t budget_bytes) {
-                      return cusumma_upload_bytes(shape, fewest_strips(shape, budget_bytes));
-                    }});
+  const auto upload_bytes = [](Shape shape, int64_t budget_bytes) {
+    return cusumma_upload_bytes(shape, fewest_strips(shape, budget_bytes));
+  };
+  const OutOfCoreCases cases = choose_cases(session, {cusumma_minimum_bytes}, upload_bytes);
   for (const Shape shape : cases.shapes) {
     for (const int64_t budget_bytes : cases.budgets) {
       session.attempt(1, [&] { show_sweep(session, shape, budget_bytes); });
     }
   }
-  measure_cases(session, cases, {{2}, {3}});
+  measure_cases(session, cases, {{2, {}}, {3, {}}});
 }
 
 const Program program({out_of_core_options(), measure_steps});

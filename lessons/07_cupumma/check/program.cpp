@@ -8,13 +8,12 @@ namespace ladder::kit {
 namespace {
 
 void measure_steps(Session& session) {
-  const OutOfCoreCases cases =
-      choose_cases(session, {.minimum_budget = [](Shape) { return cupumma_minimum_bytes; },
-                             .upload_bytes = least_upload_bytes});
+  const auto least_budget = [](int64_t /*n*/) { return cupumma_minimum_bytes; };
+  const OutOfCoreCases cases = choose_cases(session, {least_budget}, least_upload_bytes);
   const Sizes staging =
       session.choices().counts("--staging", {{"64M"}, {"64K"}}, {.least = 64 * word_bytes});
   session.measure_chosen({2});
-  measure_cases(session, cases, {{1}, {3, staging}});
+  measure_cases(session, cases, {{1, {}}, {3, staging}});
 }
 
 std::vector<Option> options() {
