@@ -11,6 +11,7 @@
 #include "common/kit/limits.hpp"
 #include "common/program/values.hpp"
 #include "common/report/text.hpp"
+#include "common/report/units.hpp"
 #include "parallel_lzw.hpp"
 #include "problem.hpp"
 
@@ -31,14 +32,18 @@ void require_absent(const std::string& path) {
   }
 }
 
-void write_new_file(const std::string& path, std::string_view bytes) {
+std::string write_new_file(const std::string& path, std::string_view bytes, size_t read_bytes) {
   std::FILE* file = std::fopen(path.c_str(), "wbx");  // x: fail if it has appeared meanwhile.
   if (file == nullptr) refuse_file("written", path, std::strerror(errno));
   const bool is_written = std::fwrite(bytes.data(), 1, bytes.size(), file) == bytes.size();
-  if (std::fclose(file) == 0 && is_written) return;
-  const std::string why = std::strerror(errno);
-  std::remove(path.c_str());
-  refuse_file("written", path, why);
+  if (std::fclose(file) != 0 || !is_written) {
+    const std::string why = std::strerror(errno);
+    std::remove(path.c_str());
+    refuse_file("written", path, why);
+  }
+  return fmt::format("Read {}, and wrote {} to {}.",
+                     count_of(static_cast<double>(read_bytes), "byte"),
+                     count_of(static_cast<double>(bytes.size()), "byte"), printable(path));
 }
 
 }  // namespace
@@ -59,7 +64,8 @@ std::string read_input(const std::string& path) {
   return bytes;
 }
 
-FileSizes compress_file(std::int64_t chunk_bytes, const std::string& from, const std::string& to) {
+std::string compress_file(std::int64_t chunk_bytes, const std::string& from,
+                          const std::string& to) {
   require_absent(to);
   const std::string original = read_input(from);
   Archive archive{.original_bytes = std::ssize(original), .chunk_bytes = chunk_bytes};
@@ -76,19 +82,16 @@ FileSizes compress_file(std::int64_t chunk_bytes, const std::string& from, const
     words.insert(words.end(), batch.words.begin(), batch.words.end());
     sizes.insert(sizes.end(), batch.sizes.begin(), batch.sizes.end());
   }
-  const std::string file = serialize(archive);
-  write_new_file(to, file);
-  return {std::ssize(original), std::ssize(file)};
+  return write_new_file(to, serialize(archive), original.size());
 }
 
-FileSizes restore_file(const std::string& from, const std::string& to) {
+std::string restore_file(const std::string& from, const std::string& to) {
   require_absent(to);
   const std::string file = read_input(from);
   try {
     const Archive archive = parse_archive(file);
     kit::require_memory(device::Space::pageable, static_cast<double>(archive.original_bytes));
-    write_new_file(to, restore(archive));
-    return {std::ssize(file), archive.original_bytes};
+    return write_new_file(to, restore(archive), file.size());
   } catch (const Damaged& damage) {
     refuse_file("restored", from, damage.what());
   }

@@ -8,18 +8,15 @@
 
 namespace ladder::lzw {
 
-struct FileSizes {
-  std::int64_t read_bytes = 0;
-  std::int64_t written_bytes = 0;
-};
-
 std::string read_input(const std::string& path);
+
+// Both return a sentence on what was read and written.
 
 /// Step 3 is given 256 MiB at a time, so the file may be larger than
 /// the device. Nothing is written until the decoder has restored all of it.
 /// @throws verify::FaultFound if the step's result is wrong.
-FileSizes compress_file(std::int64_t chunk_bytes, const std::string& from, const std::string& to);
+std::string compress_file(std::int64_t chunk_bytes, const std::string& from, const std::string& to);
 
-FileSizes restore_file(const std::string& from, const std::string& to);
+std::string restore_file(const std::string& from, const std::string& to);
 
 }  // namespace ladder::lzw

@@ -3,7 +3,6 @@
 
 #include "archive.hpp"
 #include "common/program/lesson_program.hpp"
-#include "common/report/text.hpp"
 #include "files.hpp"
 #include "problem.hpp"
 
@@ -30,18 +29,16 @@ std::string path_in(const Choices& choices, const char* option) {
 
 /// Without a `file`, the steps get made-up text.
 void measure_on(Session& session, int64_t bytes, const Sizes& chunks, std::string_view file = {}) {
-  const auto description = [&](lzw::Layout layout) -> Description {
-    if (file.empty()) return nullptr;
-    return [=](Case& c) {
+  const auto measure = [&](int step, lzw::Layout layout, const Sizes& sizes) {
+    const Description of_file = [=](Case& c) {
       const int64_t count = lzw::take_bytes(c, layout);
       lzw::compress(c, layout, [&] { return std::string(file.substr(0, count)); });
     };
+    session.measure(step, sizes, file.empty() ? nullptr : of_file);
   };
-  session.measure(1, {std::min(bytes, one_thread_bytes)}, description(lzw::Layout::single));
-  for (const int64_t chunk_bytes : chunks)
-    session.measure(2, {bytes, chunk_bytes}, description(lzw::Layout::spaced));
-  for (const int64_t chunk_bytes : chunks)
-    session.measure(3, {bytes, chunk_bytes}, description(lzw::Layout::packed));
+  measure(1, lzw::Layout::single, {std::min(bytes, one_thread_bytes)});
+  for (const int64_t chunk_bytes : chunks) measure(2, lzw::Layout::spaced, {bytes, chunk_bytes});
+  for (const int64_t chunk_bytes : chunks) measure(3, lzw::Layout::packed, {bytes, chunk_bytes});
 }
 
 void measure_steps(Session& session) {
@@ -65,17 +62,14 @@ void convert_file(Session& session) {
     throw UsageError("Give either --compress FILE or --restore FILE, and --output NEW_FILE.");
   }
   const std::string to = path_in(choices, "--output");
-  const auto report = [&](lzw::FileSizes sizes) {
-    session.conclude(fmt::format(
-        "Read {}, and wrote {} to {}.", count_of(static_cast<double>(sizes.read_bytes), "byte"),
-        count_of(static_cast<double>(sizes.written_bytes), "byte"), printable(to)));
-  };
-  if (choices.has("--restore")) return report(lzw::restore_file(path_in(choices, "--restore"), to));
+  if (choices.has("--restore"))
+    return session.conclude(lzw::restore_file(path_in(choices, "--restore"), to));
 
   const auto sizes = chunk_sizes(choices, {{default_chunk}, {default_chunk}});
   if (sizes.size() > 1) throw UsageError("A file has one chunk size: give --chunk one value.");
-  session.attempt(
-      3, [&] { report(lzw::compress_file(sizes.front(), path_in(choices, "--compress"), to)); });
+  session.attempt(3, [&] {
+    session.conclude(lzw::compress_file(sizes.front(), path_in(choices, "--compress"), to));
+  });
 }
 
 void run(Session& session) {
