@@ -71,9 +71,4 @@ std::int64_t available_host_bytes(const std::string& root) {
   return std::max<std::int64_t>(room, 0);
 }
 
-void* allocate_pageable(std::int64_t bytes) {
-  void* pointer = nullptr;
-  return posix_memalign(&pointer, 256, bytes) == 0 ? pointer : nullptr;
-}
-
 }  // namespace ladder::device

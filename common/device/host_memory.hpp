@@ -11,7 +11,4 @@ namespace ladder::device {
 /// control group above the process allow. `root` is where /proc and /sys are found.
 std::int64_t available_host_bytes(const std::string& root = "");
 
-/// Pageable memory on a 256-byte boundary, for `std::free`. Null if there is none.
-void* allocate_pageable(std::int64_t bytes);
-
 }  // namespace ladder::device

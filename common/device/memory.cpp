@@ -4,8 +4,8 @@
 #include <cstdlib>
 
 #include "common/device/host_memory.hpp"
+#include "common/device/platform.hpp"
 #include "common/device/properties.hpp"
-#include "common/device/status.hpp"
 #include "common/report/units.hpp"
 
 namespace ladder::device {
@@ -18,10 +18,11 @@ void* try_to_allocate(Space space, std::int64_t bytes) {
   if (takes_host_memory && bytes > worth_asking_bytes && bytes > available_bytes(space)) {
     return nullptr;
   }
-  if (space == Space::pageable) return allocate_pageable(bytes);
+  void* pointer = nullptr;
+  if (space == Space::pageable)
+    return posix_memalign(&pointer, 256, bytes) == 0 ? pointer : nullptr;
 
   properties();  // Explains an unusable GPU better than a failed allocation would.
-  void* pointer = nullptr;
   const cudaError_t status =
       space == Space::device ? cudaMalloc(&pointer, bytes) : cudaMallocHost(&pointer, bytes);
   if (status == cudaErrorMemoryAllocation) {

@@ -41,11 +41,6 @@ Pin pin(void* pageable, std::int64_t bytes);
 /// Copies between any two spaces.
 void copy_bytes(void* to, const void* from, std::int64_t bytes);
 
-template <typename T>
-void copy(T* to, const T* from, std::int64_t count) {
-  copy_bytes(to, from, count * std::int64_t{sizeof(T)});
-}
-
 /// Sets device memory to zero.
 void clear_bytes(void* on_device, std::int64_t bytes);
 

@@ -1,5 +1,5 @@
 /// @file
-/// What the wrappers need that differs between the two devices. See cpu/ and gpu/.
+/// What the files of this library that call CUDA share.
 #pragma once
 
 #include <cuda_runtime.h>
@@ -7,9 +7,15 @@
 #include <functional>
 #include <string>
 
+#include "common/device/errors.hpp"
 #include "cpu_device/inspect.hpp"
 
 namespace ladder::device {
+
+/// The error check for this library's own CUDA calls.
+inline void require(cudaError_t status) {
+  if (status != cudaSuccess) throw Error(cudaGetErrorString(status));
+}
 
 /// Whether `kernel` belongs to Thrust or CUB.
 bool is_library_kernel(const void* kernel);

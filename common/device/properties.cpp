@@ -1,6 +1,6 @@
 #include "common/device/properties.hpp"
 
-#include "common/device/status.hpp"
+#include "common/device/platform.hpp"
 
 namespace ladder::device {
 namespace {

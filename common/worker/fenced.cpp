@@ -40,7 +40,7 @@ Fenced::Fenced(std::string name, Space space, int64_t size, std::string fence)
 
 void Fenced::write(int64_t first_byte, std::string_view bytes) {
   char* const to = data() + first_byte;
-  if (space() == Space::device) return device::copy(to, bytes.data(), std::ssize(bytes));
+  if (space() == Space::device) return device::copy_bytes(to, bytes.data(), std::ssize(bytes));
   std::copy(bytes.begin(), bytes.end(), to);
 }
 
@@ -48,13 +48,13 @@ void Fenced::read(int64_t first_byte, std::span<char> bytes) const {
   const char* const from = data() + first_byte;
   if (space() != Space::device) return void(std::copy_n(from, bytes.size(), bytes.data()));
   // To find what was never written, the grader has to read it.
-  cpu_device::without_findings([&] { device::copy(bytes.data(), from, std::ssize(bytes)); });
+  cpu_device::without_findings([&] { device::copy_bytes(bytes.data(), from, std::ssize(bytes)); });
 }
 
 void Fenced::repeat_start(int64_t start_bytes) {
   if (space() == Space::device) {
     for (int64_t done = start_bytes; done < bytes_; done *= 2) {
-      device::copy(data() + done, data(), std::min(done, bytes_ - done));
+      device::copy_bytes(data() + done, data(), std::min(done, bytes_ - done));
     }
     return;
   }

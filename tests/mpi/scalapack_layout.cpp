@@ -38,13 +38,15 @@ struct FortranMatrix {
 
   void load(ConstView local) {
     for (int64_t i = 0; i < local.rows * local.cols; ++i) {
-      device::copy(&words[i % local.cols * stride + i / local.cols], local.data + i, 1);
+      device::copy_bytes(&words[i % local.cols * stride + i / local.cols], local.data + i,
+                         sizeof(double));
     }
   }
 
   void store(View local) const {
     for (int64_t i = 0; i < local.rows * local.cols; ++i) {
-      device::copy(local.data + i, &words[i % local.cols * stride + i / local.cols], 1);
+      device::copy_bytes(local.data + i, &words[i % local.cols * stride + i / local.cols],
+                         sizeof(double));
     }
   }
 
