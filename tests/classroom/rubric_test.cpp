@@ -46,7 +46,7 @@ TEST_CASE("The parts of a lesson share what it is worth") {
   CHECK(score_of({3}, policy).max_points == 10);
 }
 
-TEST_CASE("An optional step, or an error that no step needs, costs nothing and fails nobody") {
+TEST_CASE("An optional step, or an error that no step needs, costs no points") {
   std::vector<Json> steps = (*Json::parse(partial_report))["steps"].items();
   steps[2] = steps[2]
                  .with("optional", true)
@@ -58,10 +58,14 @@ TEST_CASE("An optional step, or an error that no step needs, costs nothing and f
   const Score score =
       score_of({1, 3}, {},
                Json::object({{"steps", Json::array(steps)}, {"findings", Json::array({error})}}));
-  CHECK(score.status == "passed");
+  CHECK(score.status == "failed");
   CHECK(score.points == score.max_points);
   CHECK(join(score.reasons, " ") == "In code that no step uses, and at no cost: compile: oops.");
   CHECK(score.steps().at(1)["title"].text() == "scan (optional)");
+
+  const Json without_error =
+      Json::object({{"steps", Json::array(steps)}, {"findings", Json::array({})}});
+  CHECK(score_of({1, 3}, {}, without_error).status == "passed");
 
   steps[2] = steps[2].with("status", "not-started");
   const Json without_it =

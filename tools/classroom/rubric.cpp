@@ -28,16 +28,6 @@ double sum_at(const std::vector<Json>& steps, const char* key) {
   return sum;
 }
 
-/// The steps alone decide, as they alone give points.
-std::string status_of(const std::vector<Json>& steps) {
-  std::set<std::string> statuses;
-  for (const Json& step : steps) {
-    if (!is_optional(step)) statuses.insert(step["status"].text());
-  }
-  if (statuses.contains(not_graded)) return not_graded;
-  return statuses.size() == 1 ? *statuses.begin() : "failed";
-}
-
 std::string first_error_in(const std::vector<Json>& findings) {
   for (const Json& finding : findings) {
     if (finding["severity"].text() == "error")
@@ -55,6 +45,16 @@ std::vector<Json> findings_outside_steps(const Json& report) {
   std::vector<Json> findings = report["findings"].items();
   std::erase_if(findings, [&](const Json& finding) { return owned.contains(finding.line()); });
   return findings;
+}
+
+/// As in `ladder check`, an error in code that no step uses costs no points, but is no pass.
+std::string status_of(const std::vector<Json>& steps, const Json& report) {
+  std::set<std::string> statuses;
+  for (const Json& step : steps) {
+    if (!is_optional(step)) statuses.insert(step["status"].text());
+  }
+  if (statuses.contains(not_graded)) return not_graded;
+  return statuses.size() == 1 && error_outside_steps(report).empty() ? *statuses.begin() : "failed";
 }
 
 /// What the code reaches for that no answer needs, or nothing.
@@ -109,7 +109,7 @@ Score Rubric::score(const Answer& answer, const Run& run) const {
     score.reasons.push_back(fmt::format("Set aside, with {} points: {}",
                                         score_text(earned, score.max_points), overreach));
   } else {
-    score.status = status_of(steps);
+    score.status = status_of(steps, run.report);
     if (score.status != not_graded) score.points = earned;
   }
   score.report = Json::object({{"status", score.status},
@@ -156,9 +156,13 @@ Json Rubric::weighed(const Json& step, double scale) const {
   return result.with("score", total.earned).with("max_score", total.possible);
 }
 
+std::string error_outside_steps(const Json& report) {
+  return report.is_null() ? "" : first_error_in(findings_outside_steps(report));
+}
+
 std::vector<std::string> reasons_in(const Json& report) {
   std::vector<std::string> reasons;
-  if (const std::string error = first_error_in(findings_outside_steps(report)); !error.empty())
+  if (const std::string error = error_outside_steps(report); !error.empty())
     reasons.push_back(as_sentence("In code that no step uses, and at no cost: " + error));
   std::string last_cause;
   for (const Json& step : report["steps"].items()) {

@@ -42,4 +42,7 @@ class Rubric {
 /// A sentence for each way in which a lesson's `report` falls short.
 std::vector<std::string> reasons_in(const Json& report);
 
+/// The first error in a lesson's report that belongs to no step, or nothing.
+std::string error_outside_steps(const Json& report);
+
 }  // namespace ladder::classroom

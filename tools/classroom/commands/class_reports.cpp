@@ -16,6 +16,7 @@
 #include "tools/classroom/reports/exports.hpp"
 #include "tools/classroom/reports/feedback_page.hpp"
 #include "tools/classroom/reports/moodle_feedback.hpp"
+#include "tools/classroom/rubric.hpp"
 #include "tools/ladder/views/grade_view.hpp"
 #include "tools/ladder/views/terminal.hpp"
 #include "tools/toolchain/files.hpp"
@@ -53,6 +54,17 @@ std::string unscored_text(const std::vector<Standing>& standings) {
   if (unmarked == 0) return text;
   return text + fmt::format("No total for {} until {} has points for the written answers.\n",
                             count_of(unmarked, "student"), classroom::marks_name);
+}
+
+/// The points do not show such an error, so the instructor might never see it.
+void note_errors_outside_steps(const Standing& standing, Notices& notices) {
+  for (const classroom::Result& result : standing.results) {
+    const std::string error = classroom::error_outside_steps(result.score.report);
+    if (error.empty()) continue;
+    notices.push_back(
+        fmt::format("{} ({}) loses no points in {} for an error in code that no step uses: {}",
+                    standing.student.name, standing.student.id, result.lesson, error));
+  }
 }
 
 /// Returns the zip's name, if it was made.
@@ -151,6 +163,8 @@ int report_class(const Options& options, const std::vector<classroom::StudentRec
   classroom::Marks marks(store.folder() / classroom::marks_name);
   marks.apply_to(standings);
   if (is_whole_class) store.publish(classroom::marks_name, marks.text());
+
+  for (const Standing& standing : standings) note_errors_outside_steps(standing, seating.notices);
 
   std::string more_files;
   if (gradebook) {
