@@ -37,6 +37,7 @@ install(DIRECTORY .devcontainer cmake common cpu_device docs scripts tools DESTI
 install(FILES .clang-format .clang-tidy .gitattributes .gitignore CMakeLists.txt LICENSE Makefile
   README.md DESTINATION ${home}/course OPTIONAL)
 install(FILES tests/test_main.cpp DESTINATION ${home}/course/tests)
+install(FILES tests/mistakes/README.md DESTINATION ${home}/course/tests/mistakes OPTIONAL)
 if(LADDER_SOLUTIONS)
   # Starters are made from the solutions, so nobody's own work need leave this checkout.
   install(DIRECTORY lessons DESTINATION ${home}/course

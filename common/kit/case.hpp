@@ -53,6 +53,8 @@ using Description = std::function<void(Case&)>;
 /// The lesson's own check is wrong, and the step is not.
 struct LessonError : std::runtime_error {
   using std::runtime_error::runtime_error;
+
+  const char* file = "check/";
 };
 
 /// The step's contract leaves this case out. The message follows "Step 2".
@@ -244,8 +246,10 @@ class Case {
   /// `std::function`.
   void rival(Rival rival, const worker::Function& function, const auto&... arguments) {
     rival.function = function;
-    rival.arguments = worker::arguments_of(arguments...);
-    if (sizeof...(arguments) == 0) rival.arguments = job_.arguments;
+    rival.arguments =
+        sizeof...(arguments) > 0 ? worker::arguments_of(arguments...) : job_.arguments;
+    const std::string mismatch = function.mismatch_with(rival.arguments);
+    if (!mismatch.empty()) throw LessonError(rival.detail + " cannot be called: " + mismatch);
     job_.rivals.push_back(std::move(rival));
   }
 

@@ -105,8 +105,6 @@ class Contest {
 
   /// The first run is a warm-up anyway, so that is the one whose result is verified.
   timing::Contender contender_for(const Rival& rival) {
-    const std::string mismatch = rival.function.mismatch_with(rival.arguments);
-    if (!mismatch.empty()) throw LessonError(rival.detail + " cannot be called: " + mismatch);
     std::shared_ptr<worker::Call> call;
     for_baseline([&] { call = std::make_shared<worker::Call>(rival.function, rival.arguments); });
     return [this, &rival, call, is_first = true]() mutable {

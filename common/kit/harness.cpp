@@ -102,7 +102,8 @@ int run_test_cases(doctest::Context& context) {
   }
   const int status = context.run();
   if (run.steps_graded == 0 && errors_emitted() == 0 && !context.shouldExit()) {
-    throw std::invalid_argument(fmt::format("The lesson's check has no step {}.", run.step));
+    throw std::invalid_argument(fmt::format(
+        "The lesson's check has no step {}. Does a TEST_CASE reach `grade` with it?", run.step));
   }
   return status;
 }
@@ -139,8 +140,8 @@ void grade(const Step& step) {
     const Verdict verdict = judge(plan, run.orders);
     CHECK_MESSAGE(verdict.passed, verdict.why_not);
   } catch (const LessonError& error) {
-    emit(Refused{fmt::format("The lesson's check/ is at fault, in step {}: {}.", plan.number,
-                             error.what())});
+    emit(Refused{fmt::format("The lesson's {} is at fault, in step {}: {}.", error.file,
+                             plan.number, error.what())});
     FAIL("the check is at fault");
   }
 }

@@ -17,6 +17,7 @@ constexpr double small_case_seconds = 30;
 constexpr double large_case_seconds = 180;
 
 constexpr const char* idea_group = "the step's idea";
+constexpr const char* hidden_group = "hidden cases";
 
 bool has_no_work(const Case& c) {
   const std::vector<Parameter>& parameters = c.job().parameters;
@@ -30,8 +31,9 @@ class Judge {
       : plan_(plan), orders_(orders), overseer_(orders.worker, orders.blank_worker) {}
 
   Verdict run() {
+    if (!plan_.mistake.empty()) throw LessonError(plan_.mistake);
     std::vector<Group> groups = plan_.groups;
-    if (!orders_.hidden_cases.empty()) groups.push_back({"hidden cases", orders_.hidden_cases, {}});
+    if (!orders_.hidden_cases.empty()) groups.push_back({hidden_group, orders_.hidden_cases, {}});
     if (orders_.scope != Scope::speed) {
       run_groups(groups, /*large=*/false);
       if (!plan_.inspections.empty()) note(idea_group, shows_idea());
@@ -101,7 +103,7 @@ class Judge {
     (passed ? credit_.passed_groups : credit_.failed_groups).push_back(group);
   }
 
-  bool passes(const Group& group) {
+  bool passes(const Group& group) try {
     std::uint64_t salt = std::hash<std::string>{}(group.name);
     return std::all_of(group.cases.begin(), group.cases.end(), [&](const Sizes& sizes) {
       const Terms terms = terms_for(sizes, group.description, ++salt,
@@ -112,6 +114,9 @@ class Judge {
       };
       return passes(run, group.needs_gpu);
     });
+  } catch (LessonError& error) {
+    if (group.name == hidden_group) error.file = "solution/cases.yaml";
+    throw;
   }
 
   void run_groups(const std::vector<Group>& groups, bool large) {
@@ -180,11 +185,25 @@ class Judge {
     }
   }
 
+  /// A case that passes though the step was never called would pass any answer.
+  void require_comparison(const Sizes& sizes, const Description& description) {
+    const Observation nothing;
+    Terms terms = terms_for(sizes, description, 1, small_case_seconds);
+    terms.earlier_call = &nothing;
+    bool wants_call = false;
+    if (!overseer_.survives([&] { wants_call = Case(terms).has_called(); }) || !wants_call) return;
+    throw LessonError("its description compares nothing: add `c.expect` or `require_result`");
+  }
+
   /// Runs a case with the step's kernels and products dropped. If it passes even so, then something
   /// else computed the result. Correct code may well crash or wait for ever instead.
   void run_probe() {
     const bool is_wanted = orders_.scope == Scope::full || orders_.scope == Scope::small;
-    if (!is_wanted || !can_earn_ || plan_.means == Means::host) return;
+    if (!is_wanted || !can_earn_) return;
+    if (plan_.means == Means::host) {
+      if (plan_.groups.empty() || plan_.groups[0].cases.empty() || !plan_.rules.empty()) return;
+      return require_comparison(plan_.groups[0].cases.back(), plan_.groups[0].description);
+    }
     if (!plan_.probe && plan_.inspections.empty()) {
       throw LessonError("it has no `inspect`, so nothing shows who computes the result");
     }
@@ -195,6 +214,7 @@ class Judge {
       announce(label + ", kernels switched off", small_case_seconds);
     };
     if (!overseer_.survives([&] { const Case c(terms); })) return;
+    require_comparison(probe.sizes, probe.description);
     can_earn_ = false;
     overseer_.fail(verify::error(
         Kind::technique,

@@ -121,8 +121,7 @@ void uses_several_blocks(const Case& c) {
 
 void uses_shared_memory(const Case& c) {
   const Observation& seen = c.seen();
-  require_technique(seen.profile ? 2 * bytes_of(shared_loads(*seen.profile)) >=
-                                       bytes_of(global_loads(*seen.profile))
+  require_technique(seen.profile ? bytes_of(shared_loads(*seen.profile)) > 0
                                  : tiled_launch(seen).shared_bytes > 0,
                     "The result is right, but the data does not pass through shared memory.\n"
                     "Which elements could one thread load, and another thread of its block use?");

@@ -41,7 +41,7 @@ void overlaps_copies(const Case& c);
 /// Some launch has more than one block.
 void uses_several_blocks(const Case& c);
 
-/// The kernels read from shared memory at least half as much as from global memory.
+/// The kernels read from shared memory, however little: a reduction passes only its partial sums.
 void uses_shared_memory(const Case& c);
 
 }  // namespace ladder::kit

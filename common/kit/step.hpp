@@ -63,6 +63,7 @@ struct Plan {
   Cases timed{};
   timing::Budget budget{};
   std::vector<SizeOption> options{};
+  std::string mistake{};  ///< In the plan itself. It is not thrown, since doctest would catch it.
 };
 
 class Step {
@@ -141,8 +142,10 @@ class Step {
 
  private:
   Inspection& last_inspection() {
-    if (plan_.inspections.empty())
-      throw LessonError("`needs` and `earns` must follow an `inspect`");
+    if (plan_.inspections.empty()) {
+      plan_.mistake = "`needs` and `earns` must follow an `inspect`";
+      inspect({});
+    }
     return plan_.inspections.back();
   }
 

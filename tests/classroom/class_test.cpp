@@ -246,6 +246,19 @@ TEST_CASE("Where AppArmor blocks bubblewrap, the remedy keeps the isolation") {
   CHECK_OMITS(run.output, "--already-sandboxed");
 }
 
+TEST_CASE_FIXTURE(Classroom, "An error that no step needs gets the verdict that check gives" *
+                                 doctest::skip(lacks_cpu_device())) {
+  write("class/typo", {{"vector_add.cu", solution_with({}, "#include <algorthm>\n")}});
+  CHECK(ladder({"check", "--file", "class/typo/vector_add.cu", "--json", "report.json"}).code == 1);
+  const Json checked = report()["lessons"].items().at(0);
+  output_of(grading("class", "out"));
+  Row row = grades("out")["typo"];
+  CHECK(row["status"] == checked["status"].text());
+  CHECK(row["score"] == format_score(checked["score"].number()));
+  CHECK_SAYS(read("out/class.html"), "To look at");
+  CHECK_SAYS(read("out/class.html"), "(typo) loses no points in 01_vector_add");
+}
+
 TEST_CASE("A fault of the machine gives no score" * doctest::skip(lacks_cpu_device())) {
   const Classroom room;
   room.write("class", {{"al/vector_add.cu", solution_with({})}});
@@ -253,6 +266,7 @@ TEST_CASE("A fault of the machine gives no score" * doctest::skip(lacks_cpu_devi
   const ProcessResult starved = room.ladder(Classroom::grading("class", "starved"));
   CHECK(starved.code == 2);
   CHECK_SAYS(starved.output, "nobody was graded");
+  CHECK_SAYS(starved.output, "raise the course file's limits");
   CHECK(!fs::exists(room.folder() / "starved/grades.csv"));
 }
 

@@ -21,6 +21,11 @@ eval "$(sed -n '/^```sh$/,/^```$/{/^```/!p}' "$repository/docs/teach/writing-a-l
 expect_status "the class is graded" 0 grep -q ",passed," graded/grades.csv
 expect_status "the handout has the check" 0 test -f handout/lessons/50_scale/check/steps.cpp
 expect_status "and neither the solution nor a hidden case" 1 grep -rE 'd\[i / n\]|79, 1033' handout
+expect_status "no starter is left to go stale" 1 test -e mine/50_scale/scale.cu
+pages=$(dirname "$(find "the copy" -name writing-a-lesson.md)")
+while read -r link; do
+  expect_status "the guide's link to $link" 0 test -e "$pages/$link"
+done < <(grep -oP '\]\(\K[^)#: ]+(?=[)#])' "$pages/writing-a-lesson.md")
 lines=$(cat mine/50_scale/{scale.hpp,lesson.yaml,check/*,solution/cases.yaml} | wc -l)
 expect_status "the lesson is short" 0 test "$lines" -le 120
 

@@ -10,8 +10,8 @@ set_target_properties(fake_driver PROPERTIES
   OUTPUT_NAME cuda SOVERSION 1 LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/fake_driver")
 
 ladder_add_test(ladder_command_tests
-  SOURCES check_command_test.cpp device_choice_test.cpp forgery_test.cpp hint_test.cpp
-          own_lessons_test.cpp paths_test.cpp run_command_test.cpp student_loop_test.cpp
+  SOURCES authoring_test.cpp check_command_test.cpp device_choice_test.cpp forgery_test.cpp
+          hint_test.cpp own_lessons_test.cpp paths_test.cpp run_command_test.cpp student_loop_test.cpp
           workspace.cpp workspace_test.cpp
   LIBRARIES ladder_grading
   DEPENDS ladder lesson_parts fake_driver)

@@ -68,6 +68,13 @@ TEST_CASE_FIXTURE(OwnLesson, "an older workspace is told how to get a lesson, an
   CHECK_SAYS(ladder({"hint", "90"}).output, "step 1, one block");
 }
 
+TEST_CASE_FIXTURE(OwnLesson, "a workspace that has such a lesson asks for LADDER_LESSONS") {
+  REQUIRE(ladder({"reset", "90"}).succeeded());
+  environment["LADDER_LESSONS"] = "";
+  for (const char* name : {"90", "scan"}) check_refuses({"check", name}, "set LADDER_LESSONS");
+  check_refuses({"check", "91"}, "there is no lesson");
+}
+
 TEST_CASE_FIXTURE(OwnLesson, "folders that clash or are badly named are refused by name") {
   const auto check_folder_refused = [&](const char* name, const std::string& words) {
     rename(scan, own / name);

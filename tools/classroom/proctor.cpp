@@ -26,6 +26,16 @@ Lesson without_weights(const Lesson& lesson, Policy policy) {
   return policy.apply_to(lesson);
 }
 
+/// A limit or a sandbox can stop a compiler or a run, but cannot make a result wrong.
+bool shows_fault_in_lesson(const StepGrade& grade) {
+  const std::vector<Finding>& findings = grade.trial.findings;
+  return grade.trial.reason.starts_with("The lesson's") ||
+         std::any_of(findings.begin(), findings.end(), [](const Finding& finding) {
+           return is_error(finding) && finding.kind != Kind::compile &&
+                  finding.kind != Kind::hang && finding.kind != Kind::crash;
+         });
+}
+
 }  // namespace
 
 Proctor::Proctor(const Course& course, const Lesson& lesson, Policy policy, Machine machine,
@@ -64,10 +74,17 @@ void Proctor::check_machine() const {
   const LessonGrade control =
       examine({has_reference ? read_file(reference_) : starter_}, {}, options);
   if (control.status() == (has_reference ? Verdict::passed : Verdict::not_started)) return;
-  throw SetupError(fmt::format(
-      "nobody was graded, since even the {} fails here. Raise the course file's "
-      "limits, or try `ladder doctor`. {}",
-      has_reference ? "solution" : "starter", join(reasons_in(report_of(control)), " ")));
+  const std::string command =
+      fmt::format("`ladder check {}{}`", lesson_.number(), has_reference ? " --solution" : "");
+  const std::string advice =
+      std::any_of(control.steps.begin(), control.steps.end(), shows_fault_in_lesson)
+          ? fmt::format("The lesson needs mending, and {} says more.", command)
+          : fmt::format(
+                "If {} does better, raise the course file's limits, or try `ladder doctor`.",
+                command);
+  throw SetupError(fmt::format("nobody was graded, since even the {} fails here. {} {}",
+                               has_reference ? "solution" : "starter",
+                               join(reasons_in(report_of(control)), " "), advice));
 }
 
 void Proctor::run_all(const std::vector<Result>& results,

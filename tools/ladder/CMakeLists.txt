@@ -8,9 +8,9 @@ add_library(ladder_grading STATIC
   cluster/errand.cpp cluster/launcher.cpp
   course/catalog.cpp course/course.cpp course/editors.cpp course/links.cpp course/progress.cpp
   course/paths.cpp course/workspace.cpp
-  grading/examination.cpp grading/gpu_status.cpp grading/grade.cpp grading/grader.cpp
-  grading/machine.cpp grading/parallel.cpp grading/sanitizer.cpp grading/scoring.cpp
-  grading/transcript.cpp grading/trial.cpp)
+  grading/audit.cpp grading/examination.cpp grading/gpu_status.cpp grading/grade.cpp
+  grading/grader.cpp grading/machine.cpp grading/parallel.cpp grading/sanitizer.cpp
+  grading/scoring.cpp grading/transcript.cpp grading/trial.cpp)
 target_link_libraries(ladder_grading
   PUBLIC ladder_lesson ladder_report ladder_toolchain
   PRIVATE Threads::Threads ${CMAKE_DL_LIBS})

@@ -8,6 +8,8 @@
 #include "tools/classroom/policy.hpp"
 #include "tools/ladder/commands/commands.hpp"
 #include "tools/ladder/commands/preamble.hpp"
+#include "tools/ladder/grading/audit.hpp"
+#include "tools/ladder/grading/grader.hpp"
 #include "tools/ladder/views/terminal.hpp"
 #include "tools/toolchain/files.hpp"
 
@@ -44,6 +46,21 @@ void check_gradescope_option(const Options& options) {
   require_writable_report(options.gradescope);
 }
 
+/// The course's tests have done this for its own lessons.
+void try_own_lesson(const Course& course, const Lesson& lesson, const Options& options) {
+  const fs::path solution = course.solution_file(lesson);
+  if (!toolchain::is_own_lesson(lesson.name) || !fs::exists(solution)) return;
+  GradingOptions grading{.machine = prepare_machine(options)};
+  grading.machine.equipment.sanitizer.clear();
+  const LessonGrade graded = grade({{lesson, solution}}, grading).front();
+  if (graded.status() != Verdict::passed) {
+    throw SetupError(fmt::format(
+        "no handout was made, since {} does not pass; `ladder check {} --solution` says why",
+        solution.string(), lesson.number()));
+  }
+  print(audit_lesson(course, graded, grading.machine));
+}
+
 }  // namespace
 
 int handout_command(const Options& options) {
@@ -53,6 +70,7 @@ int handout_command(const Options& options) {
   const std::vector<Lesson> lessons = lessons_of(tasks);
   require_unused(options.out);
   check_gradescope_option(options);
+  for (const Lesson& lesson : lessons) try_own_lesson(course, course.lesson(lesson.name), options);
 
   // Nothing reaches the instructor's folder until every check has passed.
   const ScratchFolder scratch;

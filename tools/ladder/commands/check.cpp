@@ -5,6 +5,7 @@
 #include "tools/ladder/commands/preamble.hpp"
 #include "tools/ladder/course/progress.hpp"
 #include "tools/ladder/course/workspace.hpp"
+#include "tools/ladder/grading/audit.hpp"
 #include "tools/ladder/views/grade_view.hpp"
 #include "tools/ladder/views/junit.hpp"
 #include "tools/ladder/views/terminal.hpp"
@@ -103,6 +104,10 @@ int check_command(const Options& options) {
                           .with("skipped", announce_skipped_lessons(course, options));
   if (!options.json.empty()) report.save(options.json);
   if (!options.junit.empty()) write_file(options.junit, junit_of_check(report));
+  for (const LessonGrade& grade : grades) {
+    if (grade.source == course.solution_file(grade.lesson))
+      print(audit_lesson(course, grade, machine));
+  }
   return exit_status_of(grades);
 }
 

@@ -6,7 +6,6 @@
 #include "tools/ladder/course/course.hpp"
 #include "tools/ladder/views/terminal.hpp"
 #include "tools/toolchain/files.hpp"
-#include "tools/toolchain/starter.hpp"
 
 namespace ladder {
 namespace {
@@ -56,8 +55,6 @@ int new_command(const Options& options) {
     if (!file.is_regular_file()) continue;
     write_file(folder / renamed(file.path().lexically_relative(sample)), renamed(read_file(file)));
   }
-  write_file(folder / (name + ".cu"),
-             toolchain::make_starter(read_file(folder / "solution" / (name + ".cu"))));
   print(
       fmt::format("{} holds a working lesson, for you to edit. Try it:\n"
                   "  export LADDER_LESSONS=\"{}\"\n  ladder check {} --solution\n",

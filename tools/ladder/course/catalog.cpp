@@ -25,23 +25,6 @@ bool is_lesson_name(const std::string& name) {
          std::all_of(name.begin(), name.end(), fits);
 }
 
-std::vector<fs::path> lesson_folders_in(const fs::path& parent) {
-  std::vector<fs::path> folders;
-  std::error_code unreadable;
-  for (const fs::directory_entry& entry : fs::directory_iterator(parent, unreadable)) {
-    const std::string name = entry.path().filename();
-    if (name.starts_with('.') || !fs::exists(entry.path() / "lesson.yaml")) continue;
-    if (!is_lesson_name(name)) {
-      throw SetupError(fmt::format(
-          "{} is badly named; a lesson's folder is two digits, `_`, and then letters, digits or "
-          "`_`, as in 12_scan",
-          entry.path().string()));
-    }
-    folders.push_back(entry);
-  }
-  return folders;
-}
-
 std::vector<fs::path> own_lesson_folders() {
   const fs::path own = toolchain::own_lessons_folder();
   if (own.empty()) return {};
@@ -74,6 +57,23 @@ void require_distinct(const std::vector<fs::path>& folders) {
 }
 
 }  // namespace
+
+std::vector<fs::path> lesson_folders_in(const fs::path& parent) {
+  std::vector<fs::path> folders;
+  std::error_code unreadable;
+  for (const fs::directory_entry& entry : fs::directory_iterator(parent, unreadable)) {
+    const std::string name = entry.path().filename();
+    if (name.starts_with('.') || !fs::exists(entry.path() / "lesson.yaml")) continue;
+    if (!is_lesson_name(name)) {
+      throw SetupError(fmt::format(
+          "{} is badly named; a lesson's folder is two digits, `_`, and then letters, digits or "
+          "`_`, as in 12_scan",
+          entry.path().string()));
+    }
+    folders.push_back(entry);
+  }
+  return folders;
+}
 
 std::vector<Lesson> load_lessons(const fs::path& course) {
   std::vector<fs::path> folders = lesson_folders_in(course / "lessons");

@@ -59,6 +59,13 @@ const Lesson& Course::lesson(const std::string& name) const {
   for (const Lesson& candidate : lessons_) {
     if (answers_to(candidate, last_part)) return candidate;
   }
+  for (const fs::path& folder : lesson_folders_in(workspace_ / "lessons")) {
+    if (!answers_to({.name = folder.filename()}, last_part)) continue;
+    throw SetupError(
+        fmt::format("{} is in this workspace, but is not one of the course's lessons; set "
+                    "LADDER_LESSONS to the folder that it came from",
+                    folder.filename().string()));
+  }
   throw SetupError(fmt::format("there is no lesson \"{}\"; choose {} to {} (see `ladder list`)",
                                name, lessons_.front().number(), lessons_.back().number()));
 }
@@ -93,7 +100,9 @@ fs::path Course::lesson_folder(const Lesson& lesson) const {
 }
 
 bool Course::workspace_lacks(const Lesson& lesson) const {
-  return has_separate_workspace() && !fs::exists(student_file(lesson).parent_path());
+  if (has_separate_workspace()) return !fs::exists(student_file(lesson).parent_path());
+  return has_workspace() && toolchain::is_own_lesson(lesson.name) &&
+         !fs::exists(student_file(lesson));
 }
 
 void Course::require_workspace() const {

@@ -61,7 +61,8 @@ class Course {
   void require_workspace() const;
   bool has_separate_workspace() const { return workspace_ != folder_; }
 
-  /// Whether the workspace was made before the course had `lesson`.
+  /// Whether the workspace was made before the course had `lesson`. A checkout lacks a lesson of
+  /// one's own until `ladder reset` writes its starter.
   bool workspace_lacks(const Lesson& lesson) const;
 
  private:
