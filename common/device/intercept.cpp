@@ -66,23 +66,20 @@ Launch describe(const LaunchRequest& request) {
   return launch;
 }
 
-void time_copy(const CopyRequest& request, const std::function<void()>& enqueue) {
+int run_copy(const CopyRequest& request, const std::function<int()>& call) {
+  if (!keeps_timeline()) return call();
   const Direction direction = direction_of(request);
-  if (direction == Direction::upload) {
-    time_operation("upload", Engine::upload, request.stream, enqueue);
-  } else if (direction == Direction::download) {
-    time_operation("download", Engine::download, request.stream, enqueue);
-  } else {
-    time_operation("copy", Engine::compute, request.stream, enqueue);
-  }
+  cudaStream_t stream = request.stream;
+  if (direction == Direction::upload) return time_operation("upload", Engine::upload, stream, call);
+  if (direction == Direction::download)
+    return time_operation("download", Engine::download, stream, call);
+  return time_operation("copy", Engine::compute, stream, call);
 }
 
 cudaError_t run_launch(const LaunchRequest& request, const std::function<cudaError_t()>& call) {
   if (!keeps_timeline()) return call();
-  cudaError_t status = cudaSuccess;
-  time_operation(kernel_name(request.kernel), Engine::compute, request.stream,
-                 [&] { status = call(); });
-  return status;
+  return static_cast<cudaError_t>(
+      time_operation(kernel_name(request.kernel), Engine::compute, request.stream, call));
 }
 
 }  // namespace
@@ -120,12 +117,7 @@ cudaError_t note_free(cudaError_t status, const void* pointer) {
 
 int intercept_any_copy(const CopyRequest& request, const std::function<int()>& call) {
   if (request.bytes == 0) return call();
-  int status = 0;
-  if (keeps_timeline()) {
-    time_copy(request, [&] { status = call(); });
-  } else {
-    status = call();
-  }
+  const int status = run_copy(request, call);
   if (watched() == nullptr || status != 0) return status;
   record([copy = describe(request)](Recorder& it) {
     it.activity.copies.push_back(copy);
@@ -154,13 +146,12 @@ cublasStatus_t intercept_product(cublasHandle_t handle, Product product,
   if (watched() == nullptr && !keeps_timeline()) return call();
   cudaStream_t stream = nullptr;
   cublasGetStream(handle, &stream);
-  cublasStatus_t status = CUBLAS_STATUS_SUCCESS;
-  if (!drops_compute()) time_operation("cuBLAS", Engine::compute, stream, [&] { status = call(); });
-  if (status != CUBLAS_STATUS_SUCCESS) return status;
+  const int status = drops_compute() ? 0 : time_operation("cuBLAS", Engine::compute, stream, call);
+  if (status != 0) return static_cast<cublasStatus_t>(status);
   product.stream = stream;
   record_library(cublas_library);
   record([&](Recorder& it) { it.activity.products.push_back(product); });
-  return status;
+  return CUBLAS_STATUS_SUCCESS;
 }
 
 }  // namespace ladder::device

@@ -27,7 +27,8 @@ std::string kernel_name(const void* kernel);
 bool keeps_timeline();
 
 /// Calls `enqueue`, which puts one operation into `stream`, and adds that to the timeline.
-void time_operation(const std::string& name, cpu_device::Engine engine, cudaStream_t stream,
-                    const std::function<void()>& enqueue);
+/// @return The status that `enqueue` returned.
+int time_operation(const std::string& name, cpu_device::Engine engine, cudaStream_t stream,
+                   const std::function<int()>& enqueue);
 
 }  // namespace ladder::device

@@ -14,9 +14,9 @@ std::string kernel_name(const void* /*kernel*/) { return "kernel"; }
 
 bool keeps_timeline() { return false; }
 
-void time_operation(const std::string& /*name*/, cpu_device::Engine /*engine*/,
-                    cudaStream_t /*stream*/, const std::function<void()>& enqueue) {
-  enqueue();
+int time_operation(const std::string& /*name*/, cpu_device::Engine /*engine*/,
+                   cudaStream_t /*stream*/, const std::function<int()>& enqueue) {
+  return enqueue();
 }
 
 }  // namespace ladder::device

@@ -91,8 +91,8 @@ void save_timeline() {
 
 bool keeps_timeline() { return timeline_path() != nullptr; }
 
-void time_operation(const std::string& name, Engine engine, cudaStream_t stream,
-                    const std::function<void()>& enqueue) {
+int time_operation(const std::string& name, Engine engine, cudaStream_t stream,
+                   const std::function<int()>& enqueue) {
   if (!keeps_timeline()) return enqueue();
   Timeline& line = timeline();
   const std::lock_guard lock(line.mutex);
@@ -102,12 +102,13 @@ void time_operation(const std::string& name, Engine engine, cudaStream_t stream,
   cudaEventCreate(&operation.start);
   cudaEventCreate(&operation.end);
   cudaEventRecord(operation.start, stream);
-  enqueue();
+  const int status = enqueue();
   cudaEventRecord(operation.end, stream);
   line.pending.push_back(operation);
 
   // Exit handlers run last to first, so this one is registered once CUDA has registered its own.
   [[maybe_unused]] static const int registered = std::atexit(save_timeline);
+  return status;
 }
 
 extern "C" cudaError_t __wrap_cudaDeviceReset() {
