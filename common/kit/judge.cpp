@@ -1,7 +1,5 @@
 #include "common/kit/judge.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "common/cuda/errors.hpp"

@@ -6,7 +6,6 @@
 #include <cstdint>
 #include <optional>
 #include <string>
-#include <vector>
 
 #include "common/kit/step.hpp"
 #include "common/worker/process.hpp"

@@ -1,5 +1,6 @@
-#include "common/products/large_product.hpp"
+// Checks a product that is too large to compute a second time.
 
+#include "common/products/product.hpp"
 #include "common/verify/windows.hpp"
 
 namespace ladder::verify {

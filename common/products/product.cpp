@@ -5,7 +5,6 @@
 #include <limits>
 #include <type_traits>
 
-#include "common/products/large_product.hpp"
 #include "common/products/product_diagnosis.hpp"
 
 namespace ladder::verify {

@@ -51,7 +51,11 @@ void multiply_on_host(Shape shape, const double* a, const double* b, double* c);
 template <typename T>
 Fault check_product(const Product<T>& product);
 
-/// The same for three arrays, in any spaces.
+/// Its way with a large one: Freivalds' test of every row, if that is affordable, then samples.
+template <typename T>
+Fault check_large_product(const Product<T>& product);
+
+/// `check_product` for three arrays, in any spaces.
 template <typename T>
 Fault check_product(Shape shape, const Input<T>& a, const Input<T>& b, const Output<T>& c) {
   return check_product<T>(

@@ -13,7 +13,6 @@
 #include "common/report/measurement_table.hpp"
 #include "common/report/records.hpp"
 #include "common/report/text.hpp"
-#include "common/verify/fault.hpp"
 
 namespace ladder::kit {
 namespace {

@@ -4,7 +4,6 @@
 
 #include <cstdint>
 #include <string>
-#include <vector>
 
 #include "common/device/activity.hpp"
 #include "common/device/properties.hpp"

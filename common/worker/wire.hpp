@@ -5,7 +5,6 @@
 /// other struct needs a function `fields` beside it, which ties its members together.
 #pragma once
 
-#include <cstdint>
 #include <cstring>
 #include <optional>
 #include <stdexcept>

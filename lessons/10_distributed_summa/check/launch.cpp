@@ -54,25 +54,21 @@ constexpr const char* local_settings[][2] = {
 };
 
 /// Jobs that start together would race to create and delete Open MPI's usual folder.
-class JobFolder {
- public:
-  JobFolder() : path_(fs::temp_directory_path() / "ladder-mpi-XXXXXX") {
-    if (mkdtemp(path_.data()) == nullptr) {
+struct JobFolder {
+  JobFolder() {
+    if (mkdtemp(path.data()) == nullptr) {
       throw device::Unavailable("MPI needs a temporary folder: set TMPDIR to one of yours.");
     }
-    setenv("OMPI_MCA_orte_tmpdir_base", path_.c_str(), /*overwrite=*/1);
+    setenv("OMPI_MCA_orte_tmpdir_base", path.c_str(), /*overwrite=*/1);
   }
   JobFolder(const JobFolder&) = delete;
   JobFolder& operator=(const JobFolder&) = delete;
   ~JobFolder() {
     std::error_code ignored;
-    fs::remove_all(path_, ignored);
+    fs::remove_all(path, ignored);
   }
 
-  const std::string& path() const { return path_; }
-
- private:
-  std::string path_;
+  std::string path = fs::temp_directory_path() / "ladder-mpi-XXXXXX";
 };
 
 bool is_set(const char* variable) { return std::getenv(variable) != nullptr; }
@@ -163,7 +159,7 @@ int run_mpirun(int ranks, const char* const* argv) {
 }
 
 int start_ranks(int ranks, const char* const* argv, const JobFolder& folder) {
-  const std::string started = folder.path() + "/started";
+  const std::string started = folder.path + "/started";
   setenv(started_variable, started.c_str(), /*overwrite=*/1);
   const int status = run_mpirun(ranks, argv);
   write_no_profile();

@@ -7,7 +7,6 @@
 #include "common/report/text.hpp"
 #include "distributed_product.hpp"
 #include "distributed_summa.hpp"
-#include "job.hpp"
 #include "launch.hpp"
 #include "orders.hpp"
 
