@@ -137,8 +137,8 @@ void grade(const Step& step) {
   if (run.step != 0 && run.step != plan.number) return;
   ++run.steps_graded;
   try {
-    const Verdict verdict = judge(plan, run.orders);
-    CHECK_MESSAGE(verdict.passed, verdict.why_not);
+    const std::string why_not = judge(plan, run.orders);
+    CHECK_MESSAGE(why_not.empty(), why_not);
   } catch (const LessonError& error) {
     emit(Refused{fmt::format("The lesson's {} is at fault, in step {}: {}.", error.file,
                              plan.number, error.what())});

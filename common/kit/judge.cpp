@@ -28,7 +28,7 @@ class Judge {
   Judge(const Plan& plan, const Orders& orders)
       : plan_(plan), orders_(orders), overseer_(orders.worker, orders.blank_worker) {}
 
-  Verdict run() {
+  std::string run() {
     if (!plan_.mistake.empty()) throw LessonError(plan_.mistake);
     std::vector<Group> groups = plan_.groups;
     if (!orders_.hidden_cases.empty()) groups.push_back({hidden_group, orders_.hidden_cases, {}});
@@ -45,7 +45,7 @@ class Judge {
     } else if (can_earn_) {
       emit(credit_);
     }
-    return {!overseer_.has_failed(), "at " + failing_label_};
+    return overseer_.has_failed() ? "at " + failing_label_ : "";
   }
 
  private:
@@ -231,17 +231,17 @@ class Judge {
 
 }  // namespace
 
-Verdict judge(const Plan& plan, const Orders& orders) {
+std::string judge(const Plan& plan, const Orders& orders) {
   try {
     return Judge(plan, orders).run();
   } catch (const StepNotStarted&) {
     emit(NotStarted{});
-    return {false, "not started"};
+    return "not started";
   } catch (const LacksFeature&) {
-    return {false, "the CPU device cannot run it"};
+    return "the CPU device cannot run it";
   } catch (const device::Unavailable& error) {
     emit(Refused{error.what()});
-    return {false, "this machine could not grade it"};
+    return "this machine could not grade it";
   }
 }
 

@@ -30,12 +30,8 @@ struct Orders {
   std::optional<worker::Recipe> blank_worker{};
 };
 
-struct Verdict {
-  bool passed = false;
-  std::string why_not{};
-};
-
 /// The first case that fails is reported. The other groups then run unseen, for partial credit.
-Verdict judge(const Plan& plan, const Orders& orders);
+/// @return Why the step has not passed, or nothing if it has.
+std::string judge(const Plan& plan, const Orders& orders);
 
 }  // namespace ladder::kit

@@ -7,7 +7,6 @@
 #include "common/kit/harness.hpp"
 #include "common/kit/limits.hpp"
 #include "common/products/rivals.hpp"
-#include "common/products/traffic.hpp"
 #include "common/report/next_steps.hpp"
 #include "common/report/units.hpp"
 

@@ -29,4 +29,19 @@ void require_room_for(Shape shape);
 /// The habit of uploading at most twice `good_bytes`, which a sound schedule would.
 Habit few_bytes_moved(double good_bytes);
 
+// ---- What such a product must upload, given a budget of device memory ----
+
+/// No classical schedule uploads fewer than about 2mnk / √S words, with S words of memory, nor
+/// fewer than A and B hold.
+double least_upload_bytes(Shape shape, int64_t budget_bytes);
+
+/// CUSUMMA uploads A once, and B once for each strip of C.
+double cusumma_upload_bytes(Shape shape, int64_t strips);
+
+/// The fewest strips that the budget allows, or 0 if it cannot hold even one row of C.
+int64_t fewest_strips(Shape shape, int64_t budget_bytes);
+
+/// The side of the tile with which cuBLASXt's tiles fill the budget, rounded down by up to a ninth.
+int cublasxt_block(Shape shape, int64_t budget_bytes);
+
 }  // namespace ladder::kit

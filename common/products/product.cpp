@@ -2,9 +2,6 @@
 
 #include <cblas.h>
 
-#include <limits>
-#include <type_traits>
-
 #include "common/products/product_diagnosis.hpp"
 
 namespace ladder::verify {
@@ -56,18 +53,6 @@ Fault check_in_full(const Product<T>& product) {
 
 }  // namespace
 
-template <typename T>
-double relative_tolerance(std::int64_t k, Values values) {
-  if (values == Values::small_integers) return 0;
-  // The classical bound is k half-epsilons, for the checked sum and again for the reference. For a
-  // long sum of floats it would pass anything. There we use that our terms have random signs: the
-  // partial sums stay near sqrt(k), and 64 epsilons is over twenty standard deviations of the
-  // error.
-  const std::int64_t epsilons =
-      std::is_same_v<T, float> ? std::min<std::int64_t>(k + 2, 64) : k + 2;
-  return static_cast<double>(epsilons) * std::numeric_limits<T>::epsilon();
-}
-
 void multiply_on_host(Shape shape, const double* a, const double* b, double* c) {
   const auto m = static_cast<blasint>(shape.m);
   const auto n = static_cast<blasint>(shape.n);
@@ -83,8 +68,6 @@ Fault check_product(const Product<T>& product) {
                                                          : check_large_product(product);
 }
 
-template double relative_tolerance<float>(std::int64_t, Values);
-template double relative_tolerance<double>(std::int64_t, Values);
 template Fault check_product(const Product<float>&);
 template Fault check_product(const Product<double>&);
 

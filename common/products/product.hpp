@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <limits>
 #include <string>
 
 #include "common/verify/mismatch.hpp"
@@ -40,7 +41,16 @@ struct Product {
 /// How far a sum of `k` products may be from the reference, as a share of the sum of their
 /// magnitudes. It allows for any order of summation, with or without fused multiply-adds.
 template <typename T>
-double relative_tolerance(std::int64_t k, Values values);
+double relative_tolerance(std::int64_t k, Values values) {
+  if (values == Values::small_integers) return 0;
+  // The classical bound is k half-epsilons, for the checked sum and again for the reference. For a
+  // long sum of floats it would pass anything. There we use that our terms have random signs: the
+  // partial sums stay near sqrt(k), and 64 epsilons is over twenty standard deviations of the
+  // error.
+  const std::int64_t epsilons =
+      std::is_same_v<T, float> ? std::min<std::int64_t>(k + 2, 64) : k + 2;
+  return static_cast<double>(epsilons) * std::numeric_limits<T>::epsilon();
+}
 
 /// C = A B by OpenBLAS, for matrices in host memory.
 void multiply_on_host(Shape shape, const double* a, const double* b, double* c);

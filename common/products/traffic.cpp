@@ -1,37 +1,35 @@
-#include "common/products/traffic.hpp"
-
 #include <algorithm>
 #include <bit>
 #include <cmath>
 
-namespace ladder {
+#include "common/products/out_of_core.hpp"
+
+namespace ladder::kit {
 namespace {
 
-constexpr std::int64_t word_bytes = sizeof(double);
-
-double words(std::int64_t rows, std::int64_t cols) { return static_cast<double>(rows * cols); }
+double words(int64_t rows, int64_t cols) { return static_cast<double>(rows * cols); }
 
 }  // namespace
 
-double least_upload_bytes(verify::Shape shape, std::int64_t budget_bytes) {
+double least_upload_bytes(Shape shape, int64_t budget_bytes) {
   const auto [m, n, k] = shape;
   const double budget_words = static_cast<double>(budget_bytes) / word_bytes;
   const double bound = 2 * words(m, n) * static_cast<double>(k) / std::sqrt(budget_words);
   return word_bytes * std::max(bound, words(m, k) + words(k, n));
 }
 
-double cusumma_upload_bytes(verify::Shape shape, std::int64_t strips) {
+double cusumma_upload_bytes(Shape shape, int64_t strips) {
   const auto [m, n, k] = shape;
   return word_bytes * (words(m, k) + static_cast<double>(strips) * words(k, n));
 }
 
-std::int64_t fewest_strips(verify::Shape shape, std::int64_t budget_bytes) {
+int64_t fewest_strips(Shape shape, int64_t budget_bytes) {
   // With panels one deep, a strip of r rows takes r·n + r + n words.
-  const std::int64_t rows = (budget_bytes / word_bytes - shape.n) / (shape.n + 1);
+  const int64_t rows = (budget_bytes / word_bytes - shape.n) / (shape.n + 1);
   return rows < 1 ? 0 : (shape.m + rows - 1) / rows;
 }
 
-int cublasxt_block(verify::Shape shape, std::int64_t budget_bytes) {
+int cublasxt_block(Shape shape, int64_t budget_bytes) {
   // Measured with CUDA 13 on an H100: it holds ten tiles, and a handle of about 64 MiB, such as a
   // step too is lent outside its budget.
   const double fitting = std::sqrt(static_cast<double>(budget_bytes) / 10 / word_bytes);
@@ -42,4 +40,4 @@ int cublasxt_block(verify::Shape shape, std::int64_t budget_bytes) {
   return static_cast<int>(side / round_unit * round_unit);
 }
 
-}  // namespace ladder
+}  // namespace ladder::kit

@@ -22,40 +22,24 @@ Json tagged(const char* type, Json::Members members) {
   return Json::object(members);
 }
 
-struct Encode {
-  Json operator()(const CaseStarted& started) const {
-    return tagged("case", {{"label", started.label}, {"limit_seconds", started.limit_seconds}});
-  }
-  Json operator()(const Progress& progress) const {
-    return tagged("progress", {{"text", progress.text}});
-  }
-  Json operator()(const Finding& finding) const {
-    return tagged("finding", to_json(finding).members());
-  }
-  Json operator()(const Technique& technique) const {
-    return tagged("technique", {{"name", technique.name}, {"met", technique.met}});
-  }
-  Json operator()(const Measurement& measurement) const {
-    return tagged("measurement", to_json(measurement).members());
-  }
-  Json operator()(const Skipped& skipped) const {
-    return tagged("skipped", {{"what", skipped.what}, {"why", skipped.why}});
-  }
-  Json operator()(const NotStarted& /*unused*/) const { return tagged("not-started", {}); }
-  Json operator()(const Refused& refused) const {
-    return tagged("refused", {{"message", refused.message}});
-  }
-  Json operator()(const Unsupported& unsupported) const {
-    return tagged("unsupported", {{"feature", unsupported.feature}});
-  }
-  Json operator()(const Credit& credit) const {
-    return tagged("credit", {{"passed_groups", to_json(credit.passed_groups)},
-                             {"failed_groups", to_json(credit.failed_groups)}});
-  }
-  Json operator()(const Finished& finished) const {
-    return tagged("finished", {{"cases", finished.cases}});
-  }
-};
+Json encode(const CaseStarted& it) {
+  return tagged("case", {{"label", it.label}, {"limit_seconds", it.limit_seconds}});
+}
+Json encode(const Progress& it) { return tagged("progress", {{"text", it.text}}); }
+Json encode(const Finding& it) { return tagged("finding", to_json(it).members()); }
+Json encode(const Technique& it) {
+  return tagged("technique", {{"name", it.name}, {"met", it.met}});
+}
+Json encode(const Measurement& it) { return tagged("measurement", to_json(it).members()); }
+Json encode(const Skipped& it) { return tagged("skipped", {{"what", it.what}, {"why", it.why}}); }
+Json encode(const NotStarted& /*it*/) { return tagged("not-started", {}); }
+Json encode(const Refused& it) { return tagged("refused", {{"message", it.message}}); }
+Json encode(const Unsupported& it) { return tagged("unsupported", {{"feature", it.feature}}); }
+Json encode(const Credit& it) {
+  return tagged("credit", {{"passed_groups", to_json(it.passed_groups)},
+                           {"failed_groups", to_json(it.failed_groups)}});
+}
+Json encode(const Finished& it) { return tagged("finished", {{"cases", it.cases}}); }
 
 std::optional<Record> decode(const Json& json) {
   const std::string type = json["record"].text();
@@ -109,7 +93,9 @@ void deliver(const Record& record) {
 
 }  // namespace
 
-std::string line_of(const Record& record) { return std::visit(Encode{}, record).line(); }
+std::string line_of(const Record& record) {
+  return std::visit([](const auto& it) { return encode(it); }, record).line();
+}
 
 std::optional<Record> parse_record(const std::string& line) {
   const std::optional<Json> json = Json::parse(line);

@@ -1,8 +1,8 @@
-#include "common/products/traffic.hpp"
+#include "common/products/out_of_core.hpp"
 
 #include <doctest/doctest.h>
 
-namespace ladder {
+namespace ladder::kit {
 namespace {
 
 constexpr std::int64_t mebibyte = 1 << 20;
@@ -33,4 +33,4 @@ TEST_CASE("CUSUMMA uploads B once for each strip") {
 }
 
 }  // namespace
-}  // namespace ladder
+}  // namespace ladder::kit

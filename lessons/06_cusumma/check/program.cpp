@@ -1,7 +1,6 @@
 // Lesson 06's program also shows what each choice of partition costs.
 
 #include "common/products/out_of_core_program.hpp"
-#include "common/products/traffic.hpp"
 #include "cusumma.hpp"
 
 namespace ladder::kit {

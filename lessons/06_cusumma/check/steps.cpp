@@ -2,7 +2,6 @@
 
 #include "common/kit/kit.hpp"
 #include "common/products/out_of_core.hpp"
-#include "common/products/traffic.hpp"
 #include "cusumma.hpp"
 
 namespace ladder::kit {

@@ -1,7 +1,6 @@
 // Lesson 07's program chooses its matrices and budgets to suit the machine.
 
 #include "common/products/out_of_core_program.hpp"
-#include "common/products/traffic.hpp"
 #include "cupumma.hpp"
 
 namespace ladder::kit {

@@ -5,7 +5,6 @@
 
 #include "common/kit/kit.hpp"
 #include "common/products/out_of_core.hpp"
-#include "common/products/traffic.hpp"
 #include "cupumma.hpp"
 
 namespace ladder::kit {
