@@ -259,6 +259,18 @@ TEST_CASE_FIXTURE(Classroom, "An error that no step needs gets the verdict that 
   CHECK_SAYS(read("out/class.html"), "(typo) loses no points in 01_vector_add");
 }
 
+TEST_CASE_FIXTURE(Classroom, "What no answer needs is found in the student's own header too" *
+                                 doctest::skip(lacks_cpu_device())) {
+  write(
+      "class/sly",
+      {{"vector_add.cu", solution_with({"peek();"}, "#include \"own.hpp\"\n")},
+       {"own.hpp", "#include <cstdlib>\ninline void peek() { if (getenv(\"SEED\")) abort(); }\n"}});
+  output_of(grading("class", "out"));
+  Row row = grades("out")["sly"];
+  CHECK(row["status"] == needs_review);
+  CHECK_SAYS(row["reason"], "the environment (getenv)");
+}
+
 TEST_CASE("A fault of the machine gives no score" * doctest::skip(lacks_cpu_device())) {
   const Classroom room;
   room.write("class", {{"al/vector_add.cu", solution_with({})}});
