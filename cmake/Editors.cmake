@@ -6,7 +6,8 @@ function(ladder_editor_flags result folder)
   set(${result} -xcuda --cuda-host-only -nocudainc -nocudalib -Wno-unknown-cuda-version
     -Wno-unused -Wno-unused-parameter  # A starter is rightly full of unused names.
     -Xclang -fcuda-allow-variadic-functions -std=c++17 "-I${folder}"
-    "-isystem${folder}/cpu_device/include" -includeladder_editor.h PARENT_SCOPE)
+    "-isystem${folder}/cpu_device/include" "-isystem${LADDER_CUDA_INCLUDE}"
+    "-isystem${LADDER_CUDA_INCLUDE}/cccl" -includeladder_editor.h PARENT_SCOPE)
 endfunction()
 
 # `ladder init` writes the same for a workspace.

@@ -1,5 +1,6 @@
 # Finds every library, and decides which devices can be built:
-#   LADDER_HAVE_CPU_DEVICE   with Boost::context and DebugInfo::DebugInfo
+#   LADDER_HAVE_CPU_DEVICE   with DebugInfo::DebugInfo
+#   LADDER_NVCC              the compiler that both need, with its headers in LADDER_CUDA_INCLUDE
 #   LADDER_HAVE_GPU          with CUDA::cudart, CUDA::cublas and CUDA::curand
 #   LADDER_DEVICES           the list of those that are on: cpu, gpu
 # For a device that is off, LADDER_CPU_OFF_REASON or LADDER_GPU_OFF_REASON says why.
@@ -47,11 +48,13 @@ set(LADDER_mpi_LIBRARY MPI::MPI_CXX)
 set(LADDER_mpi_INCLUDES ${MPI_CXX_INCLUDE_DIRS})
 set(LADDER_mpi_DEFINITIONS LADDER_MPIEXEC="${MPIEXEC_EXECUTABLE}")
 
+include("${CMAKE_CURRENT_LIST_DIR}/Nvcc.cmake")
+
 set(LADDER_DEVICES "")
 
 set(LADDER_HAVE_CPU_DEVICE OFF)
 if(LADDER_CPU_DEVICE)
-  ladder_find_library(BoostContext Boost::context boost_context boost/context/fiber.hpp)
+  
   # Either turns addresses into source lines. Debian's and Ubuntu's g++ brings the first, and
   # conda-forge has only the second.
   set(DebugInfo_READER libbacktrace)
@@ -65,8 +68,6 @@ if(NOT LADDER_CPU_DEVICE)
   set(LADDER_CPU_OFF_REASON "it was switched off with -DLADDER_CPU_DEVICE=OFF")
 elseif(NOT CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   set(LADDER_CPU_OFF_REASON "it needs g++, and the compiler is ${CMAKE_CXX_COMPILER_ID}")
-elseif(NOT TARGET Boost::context)
-  set(LADDER_CPU_OFF_REASON "Boost.Context was not found (package libboost-context-dev)")
 elseif(NOT TARGET DebugInfo::DebugInfo)
   set(LADDER_CPU_OFF_REASON "neither libbacktrace nor libdw was found (package libdw-dev)")
 else()
@@ -74,38 +75,14 @@ else()
   list(APPEND LADDER_DEVICES cpu)
 endif()
 
-# nvcc with a host compiler that it accepts: that of CUDAHOSTCXX, the project's, or its own choice.
-function(find_working_nvcc result)
-  set(${result} "" PARENT_SCOPE)
-  foreach(host IN ITEMS $ENV{CUDAHOSTCXX} "${CMAKE_CXX_COMPILER}" "")
-    set(command "${CUDAToolkit_NVCC_EXECUTABLE}")
-    if(host)
-      list(APPEND command -ccbin "${host}")
-    endif()
-    execute_process(COMMAND ${command} -E -x cu /dev/null RESULT_VARIABLE status OUTPUT_QUIET ERROR_QUIET)
-    if(status EQUAL 0)
-      set(${result} ${command} PARENT_SCOPE)
-      return()
-    endif()
-  endforeach()
-endfunction()
-
 set(LADDER_HAVE_GPU OFF)
 if(LADDER_GPU)
   find_package(CUDAToolkit QUIET)
-  find_working_nvcc(LADDER_NVCC)
 endif()
 if(NOT LADDER_GPU)
   set(LADDER_GPU_OFF_REASON "it was switched off with -DLADDER_GPU=OFF")
-elseif(NOT CUDAToolkit_FOUND OR NOT CUDAToolkit_NVCC_EXECUTABLE)
-  set(LADDER_GPU_OFF_REASON "no working nvcc was found on the PATH or in /usr/local/cuda")
-elseif(CUDAToolkit_VERSION VERSION_LESS 12)
-  set(LADDER_GPU_OFF_REASON "CUDA ${CUDAToolkit_VERSION} is installed, and 12 or newer is needed")
 elseif(NOT TARGET CUDA::cublas OR NOT TARGET CUDA::curand)
   set(LADDER_GPU_OFF_REASON "the CUDA Toolkit lacks cuBLAS or cuRAND")
-elseif(NOT LADDER_NVCC)
-  set(LADDER_GPU_OFF_REASON
-    "nvcc does not accept g++ ${CMAKE_CXX_COMPILER_VERSION}, so name an older one in CUDAHOSTCXX")
 else()
   set(LADDER_HAVE_GPU ON)
   list(APPEND LADDER_DEVICES gpu)

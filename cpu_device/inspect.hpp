@@ -83,8 +83,8 @@ struct Profile {
   std::int64_t random_words = 0;      ///< 32-bit words that kernels drew from cuRAND.
   std::int64_t shuffles = 0;          ///< Each lane's call counts.
   std::int64_t async_copy_bytes = 0;  ///< Moved by `__pipeline_memcpy_async`.
-  /// Floating-point operations of the kernels' own code; 0 if they could not be counted. Only a
-  /// profile of the whole process has them.
+  std::int64_t matrix_flops = 0;      ///< Of the tensor cores' instructions.
+  /// Floating-point operations of kernels. Only a profile of the whole process has them.
   std::int64_t flops = 0;
 };
 

@@ -75,6 +75,7 @@ Json to_json(const Profile& profile) {
                        {"random_words", profile.random_words},
                        {"shuffles", profile.shuffles},
                        {"async_copy_bytes", profile.async_copy_bytes},
+                       {"matrix_flops", profile.matrix_flops},
                        {"flops", profile.flops}});
 }
 
@@ -90,6 +91,7 @@ std::optional<Profile> read_profile(const std::string& path) {
   profile.random_words = (*json)["random_words"].integer();
   profile.shuffles = (*json)["shuffles"].integer();
   profile.async_copy_bytes = (*json)["async_copy_bytes"].integer();
+  profile.matrix_flops = (*json)["matrix_flops"].integer();
   profile.flops = (*json)["flops"].integer();
   return profile;
 }

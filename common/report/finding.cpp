@@ -14,7 +14,8 @@ constexpr std::array kind_names = {
     "compile",       "wrong-result", "out-of-bounds",    "misaligned",    "wrong-memory",
     "uninitialized", "race",         "barrier",          "stream-order",  "launch",
     "api",           "overflow",     "duplicate-random", "leak",          "hang",
-    "crash",         "technique",    "uncoalesced",      "bank-conflict", "overreach"};
+    "crash",         "technique",    "uncoalesced",      "bank-conflict", "timing",
+    "slow",          "overreach"};
 constexpr std::array severity_names = {"error", "warning", "advice"};
 static_assert(kind_names.size() == static_cast<size_t>(Kind::overreach) + 1);
 
@@ -27,6 +28,14 @@ std::optional<Enum> find_name(const Names& names, const std::string& name) {
 }
 
 }  // namespace
+
+std::string unset_local_message(const std::string& variable, int declared_line) {
+  return fmt::format(
+      "{} is read before it has been given a value.{}\n"
+      "A local variable starts with whatever its register held. What should it start as?",
+      variable,
+      declared_line == 0 ? "" : fmt::format(" It is declared on line {}.", declared_line));
+}
 
 std::string name_of(Kind kind) { return kind_names.at(static_cast<size_t>(kind)); }
 

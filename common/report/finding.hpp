@@ -28,6 +28,8 @@ enum class Kind {
   technique,
   uncoalesced,
   bank_conflict,
+  timing,     ///< A clock measures the wrong thing.
+  slow,       ///< A cause of slowness that has no kind of its own.
   overreach,  ///< The file uses what no answer needs.
 };
 
@@ -54,6 +56,9 @@ std::string place_of(const Finding& finding);
 
 /// The message, indented and safe to print, led by its place unless it names that itself.
 std::string body_of(const Finding& finding);
+
+/// For the compiler and the CPU device, which both find such reads. The line may be 0.
+std::string unset_local_message(const std::string& variable, int declared_line);
 
 /// A heading such as "error: race", and the body beneath it.
 std::string describe(const Finding& finding);

@@ -2,7 +2,9 @@
 /// The part of cuBLAS that the CPU device has: real matrices, in single and double precision.
 #pragma once
 
-#include "cuda_runtime.h"
+#include <cuda_runtime.h>
+
+#define CUBLAS_API_H_  // Programs test for it.
 
 using cublasHandle_t = struct cublasContext*;
 

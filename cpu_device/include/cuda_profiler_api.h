@@ -1,5 +1,10 @@
 /// @file
-/// Programs include this out of habit. What they use of it is in the runtime's header.
+/// NVIDIA's compiler alone lacks this header. Without a profiler, its calls do nothing.
 #pragma once
 
-#include "cuda_runtime.h"
+#include <cuda_runtime_api.h>
+
+extern "C" {
+cudaError_t cudaProfilerStart();
+cudaError_t cudaProfilerStop();
+}

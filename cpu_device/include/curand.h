@@ -2,7 +2,7 @@
 /// cuRAND's host API. Its numbers have the right distribution, but not the order of a GPU's.
 #pragma once
 
-#include "cuda_runtime.h"
+#include <cuda_runtime.h>
 
 using curandGenerator_t = struct curandGenerator_st*;
 

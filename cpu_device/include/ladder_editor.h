@@ -1,23 +1,16 @@
 /// @file
-/// Lets an editor's clang parse a `.cu` file, with any CUDA Toolkit or none. No build uses it.
+/// Lets clang parse a `.cu` file, for editors and clang-tidy. No build uses it.
+///
+/// clang's own preparation of NVIDIA's headers knows only the releases that came before it. So this
+/// reads them as nvcc would, except that each function that they declare may run on either side.
 #ifndef LADDER_EDITOR_H
 #define LADDER_EDITOR_H
 #pragma clang system_header
 
-// The CPU device's qualifiers are empty, and clang needs real ones.
-#include "ladder/qualifiers.h"
-#undef __host__
-#undef __device__
-#undef __global__
-#undef __constant__
-#define __host__ __attribute__((host))
-#define __device__ __attribute__((device))
-#define __global__ __attribute__((global))
-#define __constant__ __attribute__((constant))
-#define __shared__ __attribute__((shared))
+// The order matters throughout.
+// clang-format off
 
 // Kernels may call C's library, and the rest of the standard library belongs to the host.
-#include <bits/c++config.h>
 #define _GLIBCXX_INCLUDE_NEXT_C_HEADERS
 #pragma clang force_cuda_host_device begin
 #include <assert.h>
@@ -25,25 +18,37 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 #pragma clang force_cuda_host_device end
 #undef _GLIBCXX_INCLUDE_NEXT_C_HEADERS
-#include <bits/stdc++.h>
+#include <cmath>
+#include <cstdlib>
+#include <new>
+#include <utility>
 
-// The CPU device's headers do not say which side a function runs on, so let all run on both.
+#define __CUDACC__ 1
+#define __CUDACC_VER_MAJOR__ (CUDART_VERSION / 1000)
+#define __CUDACC_VER_MINOR__ (CUDART_VERSION % 1000 / 10)
+#define CCCL_IGNORE_DEPRECATED_CUDA_BELOW_12
+#define CCCL_DISABLE_CTK_COMPATIBILITY_CHECK
 #define __syncthreads __syncthreads_on_either_side
 #pragma clang force_cuda_host_device begin
-#include "ladder_prelude.h"
-// These need the prelude.
-#include "cooperative_groups.h"
-#include "cooperative_groups/reduce.h"
-#include "cuda_pipeline.h"
-#include "curand_kernel.h"
-#pragma clang force_cuda_host_device end
+#include <cuda_runtime_api.h>
 
-// clang turns <<<...>>> into a call to one of these, depending on the toolkit that it finds.
+// NVIDIA declares the standard library's mathematics again, which only nvcc accepts.
+namespace ladder_std { using namespace std; }
+#define std ladder_std
+#include <crt/math_functions.h>
+#undef std
+
+#define __COMMON_FUNCTIONS_H__  // The same for `new`, `printf` and their like.
+#include <cuda_runtime.h>
+#include <device_launch_parameters.h>
+#pragma clang force_cuda_host_device end
+// clang-format on
+
+// clang turns <<<...>>> into a call to this, unless it finds a toolkit that it knows.
 extern "C" int cudaConfigureCall(dim3 grid, dim3 block, size_t shared_bytes = 0,
                                  cudaStream_t stream = nullptr);
-extern "C" int __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t shared_bytes = 0,
-                                           cudaStream_t stream = nullptr);
 
 #endif

@@ -45,18 +45,6 @@ constexpr const char* doing(Access access) {
   return verbs[static_cast<int>(access)];
 }
 
-/// The checked code that has called into the runtime.
-struct Caller {
-  Address site;   ///< The return address.
-  Address frame;  ///< Its frame pointer.
-
-  /// The caller's own caller. A frame starts with the previous frame and the return address.
-  Caller outer() const {
-    const auto* saved = reinterpret_cast<const Address*>(to_pointer(frame));
-    return {saved[1], saved[0]};
-  }
-};
-
 }  // namespace ladder::cpu_device
 
 /// For use in a function that checked code calls directly.

@@ -20,7 +20,9 @@ constexpr int reserved_shared_bytes = 1024;  ///< For each block.
 constexpr int default_shared_bytes = 48 * 1024;
 constexpr int opt_in_shared_bytes = 227 * 1024;
 
-constexpr size_t memory_bytes = size_t{2} << 30;  ///< Of device memory, and again of pinned memory.
-constexpr size_t local_bytes = size_t{512} << 10;
+/// A request for more fails, as on a GPU. One for more than the host has cannot run.
+constexpr size_t gpu_memory_bytes = size_t{80} << 30;
+
+constexpr int architecture = 90;
 
 }  // namespace ladder::cpu_device::limits

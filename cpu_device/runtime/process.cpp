@@ -9,12 +9,12 @@
 #include "cpu_device/inspect.hpp"
 #include "cpu_device/profile_json.hpp"
 #include "cpu_device/runtime/api/call.hpp"
+#include "cpu_device/runtime/debugger/debugger.hpp"
 #include "cpu_device/runtime/hooks/signals.hpp"
 #include "cpu_device/runtime/libraries/random_ledger.hpp"
 #include "cpu_device/runtime/memory/host_heap.hpp"
 #include "cpu_device/runtime/memory/leaks.hpp"
 #include "cpu_device/runtime/memory/memory_map.hpp"
-#include "cpu_device/runtime/profile/flops.hpp"
 #include "cpu_device/runtime/profile/profiler.hpp"
 #include "cpu_device/runtime/reporting/findings.hpp"
 #include "cpu_device/runtime/streams/queue.hpp"
@@ -34,17 +34,15 @@ Profiler* process_profiler = nullptr;
 void resume_process_profile() {
   start_process();
   if (process_profiler == nullptr) return;
-  if (!has_harness) delete std::exchange(process_profiler, new Profiler());
+  if (!has_harness) delete std::exchange(process_profiler, new Profiler(/*with_flops=*/true));
   profiler = process_profiler;
 }
 
 void save_process_profile() {
   const char* path = std::getenv(profile_variable);
   if (path == nullptr || process_profiler == nullptr) return;
-  Profile whole = process_profiler->result();
-  whole.flops = count_flops(process_profiler->traffic().basic_block_runs());
   try {
-    write_profile(whole, path);
+    write_profile(process_profiler->result(), path);
   } catch (const std::runtime_error& error) {
     emit(Refused{error.what()});
     end_process(2);
@@ -59,6 +57,7 @@ void finish_process(int status, void* /*unused*/) {
     report_leaks();
     queue().report_running_kernel();
   }
+  report_missed_breakpoint();
   save_process_profile();
   if (status == 0 && errors_emitted() > 0) end_process(1);
 }
@@ -86,7 +85,8 @@ void start_process() {
     catch_crashes();
     // Registered before the program's own globals are made, so it runs after they are destroyed.
     on_exit(finish_process, nullptr);
-    if (std::getenv(profile_variable) != nullptr) profiler = process_profiler = new Profiler();
+    if (std::getenv(profile_variable) != nullptr)
+      profiler = process_profiler = new Profiler(/*with_flops=*/true);
     return true;
   }();
 }
@@ -109,7 +109,7 @@ void mark_uninitialized(const void* pointer) {
   const DeviceLock lock;
   Buffer* const buffer = live_buffer_at(pointer);
   if (buffer == nullptr || buffer->host_may_touch()) return;
-  buffer->written.reset(buffer->bytes, /*written=*/false);
+  buffer->written.clear();
   buffer->poisoned_by_harness = true;
 }
 
@@ -157,7 +157,7 @@ Finding at_last_allocation(Finding finding) {
 
 Profile profile(const std::function<void()>& work) {
   start_process();
-  Profiler own;
+  Profiler own(/*with_flops=*/false);
   struct Restore {
     Profiler* outer;
     ~Restore() { profiler = outer; }

@@ -40,9 +40,7 @@ std::vector<fs::path> programs_in(const std::string& folder) {
   return programs;
 }
 
-toolchain::Build build_file(const fs::path& source) {
-  return toolchain::build({.source = source, .consult_nvcc = false});
-}
+toolchain::Build build_file(const fs::path& source) { return toolchain::build({.source = source}); }
 
 toolchain::Build build_text(const std::string& name, const std::string& text) {
   const fs::path source = fs::path(LADDER_BINARY_DIR) / "tests/made programs" / name;
@@ -63,7 +61,10 @@ Outcome run_build(const toolchain::Build& build, const std::vector<std::string>&
   Command command{.arguments = arguments, .environment = environment, .limit_seconds = 120};
   command.arguments.insert(command.arguments.begin(), build.executable.string());
 
-  Outcome outcome{run_process(command), {build.findings.begin(), build.findings.end()}};
+  // The test programs do much that nvcc rightly warns of.
+  Outcome outcome{run_process(command), {}};
+  std::copy_if(build.findings.begin(), build.findings.end(), std::back_inserter(outcome.records),
+               [](const Finding& one) { return one.kind != Kind::compile; });
   for (const std::string& line : split_lines(read_file(records))) {
     outcome.records.push_back(parse_record(line).value());
   }

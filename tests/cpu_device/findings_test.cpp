@@ -83,8 +83,7 @@ TEST_CASE("each fault is reported first, on its line, and vanishes with its caus
     const std::vector<Expectation> expectations = expectations_in(source);
     CHECK(!expectations.empty());
     for (const Expectation& expected : expectations) {
-      check_first_finding(run_build(build, {expected.name}, {{"LADDER_STEP_LIMIT", "1e6"}}),
-                          expected);
+      check_first_finding(run_build(build, {expected.name}), expected);
     }
   }
 }
@@ -96,71 +95,19 @@ TEST_CASE("correct but unusual programs pass without a finding") {
   }
 }
 
-TEST_CASE("a local variable that is read before it is set is found by the compiler") {
+TEST_CASE("a local variable of the host's that is read before it is set is found by the compiler") {
   const toolchain::Build build = build_text("unset_locals.cu", R"(
-    __global__ void dot(const float* a, int n, float* out) {
-      #if 1
-      float sum;
-      #else
-      float sum = 0;
-      #endif
+    float dot(const float* a, int n) {
+      float sum, value;
       for (int i = 0; i < n; ++i) sum += a[i];
-      *out = sum;
-    }
-    __global__ void tile(const float* a, int n, float* out) {
-      float sums[4][4];
-      for (int i = 0; i < n; ++i) sums[i % 4][i / 4 % 4] += a[i];
-      for (int i = 0; i < 4; ++i) out[i] = sums[i][i];
-    }
-    __global__ void fine(const float* a, int n, float* out) {
-      float value, values[2];
       if (n > 0) value = a[0];
-      for (int i = 0; i < 2; ++i) values[i] = a[i];
-      if (n > 0) *out = value + values[n % 2];
-    }
-    __global__ void leader_shares(int* count, int* out) {
-      int first;
-      if (threadIdx.x == 0) first = atomicAdd(count, 32);
-      first = __shfl_sync(~0U, first, 0);
-      out[first + threadIdx.x] = 1;
+      return n > 0 ? sum + value : 0;
     }
     int main() {}
   )");
-  REQUIRE(build.findings.size() == 2);
-  for (const Finding& finding : build.findings) {
-    CHECK(finding.kind == Kind::uninitialized);
-    CHECK(finding.severity == Severity::error);
-  }
-  CHECK(std::minmax({build.findings[0].line, build.findings[1].line}) == std::pair(8, 13));
-}
-
-TEST_CASE("an unset array of sums is found however it is declared, and a set one is not") {
-  const toolchain::Build build = build_text("unset_arrays.cu", R"(
-    typedef double real;
-    template <typename T> __device__ T sum(const T* a, int n) {
-      T value[2], sums[2];
-      for (int i = 0; i < n; ++i) value[i % 2] = a[i], sums[i % 2] += value[i % 2];
-      return sums[n % 2];
-    }
-    __global__ void kernel(real* a, int n) {
-      #if 1
-      real sums[2];
-      #else
-      real sums[2] = {};
-      #endif
-      for (int i = 0; i < n; ++i) sums[i % 2] += a[i];
-      unsigned int counts[2], *cleared = counts;
-      cleared[0] = cleared[1] = 0;
-      for (int i = 0; i < n; ++i) counts[i % 2]++;
-      real prefix[4], first[1];
-      for (int i = 0; i < 4; ++i) prefix[i] = i == 0 ? 0 : prefix[i - 1] + a[i];
-      for (int i = 0; i < 4; ++i) if (i > 0) first[0] += a[i]; else first[0] = a[i];
-      *a = sums[n % 2] + counts[n % 2] + sum(a, n) + prefix[n % 4] + first[0];
-    }
-    int main() {}
-  )");
-  REQUIRE(build.findings.size() == 2);
-  CHECK(std::minmax({build.findings[0].line, build.findings[1].line}) == std::pair(5, 14));
+  REQUIRE(build.findings.size() == 1);
+  CHECK(build.findings[0].kind == Kind::uninitialized);
+  CHECK(build.findings[0].line == 4);
 }
 
 #if __GNUC__ >= 12
@@ -192,26 +139,44 @@ TEST_CASE("what the CPU device lacks is refused by name, and a slip is a compile
     CHECK(build.executable.empty());
     return build.unsupported;
   };
-  CHECK(unsupported_in("#include <thrust/sort.h>").starts_with("Thrust"));
-  CHECK(
-      unsupported_in("__global__ void k() { asm volatile(\"exit;\"); }").starts_with("inline PTX"));
-  CHECK(unsupported_in("void f() { cudaGraph_t graph; }").starts_with("CUDA graphs"));
-  CHECK(unsupported_in("__global__ void k(cudaTextureObject_t t) {}").starts_with("textures"));
+  CHECK(unsupported_in("void f() { cudaGraph_t g; cudaGraphCreate(&g, 0); }")
+            .starts_with("graphs that"));
+  CHECK(unsupported_in("__global__ void a() {} __global__ void b() { a<<<1, 1>>>(); }")
+            .starts_with("dynamic parallelism"));
+  CHECK(unsupported_in("#include <cublas_v2.h>\nvoid f() { cublasSsyrk(); }")
+            .starts_with("this cuBLAS"));
   CHECK(unsupported_in("void f() { cudaDeviceSyncronize(); }").empty());
 }
 
-TEST_CASE("a launch from a kernel is refused when it happens") {
-  const Outcome outcome = run_build(build_text("nested.cu", R"(
-    __global__ void child() {}
-    __global__ void parent() { child<<<1, 1>>>(); }
-    int main() { parent<<<1, 1>>>(); }
-  )"));
-  CHECK(outcome.first<Unsupported>().value().feature.starts_with("dynamic parallelism"));
+TEST_CASE("an instruction that the engine lacks is refused by name, when it is reached") {
+  const toolchain::Build build = build_text("cluster.cu", R"(
+    __global__ void meet(bool now) { if (now) asm volatile("barrier.cluster.arrive;"); }
+    int main(int argc, char**) { meet<<<1, 1>>>(argc > 1); cudaDeviceSynchronize(); }
+  )");
+  check_clean(run_build(build));
+  const Outcome outcome = run_build(build, {"now"});
+  CHECK(outcome.first<Unsupported>().value().feature ==
+        "the PTX instruction barrier.cluster.arrive at cluster.cu:2");
   CHECK(outcome.process.code == 2);
 }
 
+TEST_CASE("a program that needs more memory than the host has cannot run, and is not at fault") {
+  const Outcome outcome = run_build(build_text("large.cu", R"(
+    int main() {
+      size_t free_bytes = 0, total_bytes = 0;
+      cudaMemGetInfo(&free_bytes, &total_bytes);
+      if (total_bytes >= size_t{80} << 30) return 77;
+      char* all = nullptr;
+      cudaMalloc(&all, total_bytes + 1);
+    }
+  )"));
+  if (outcome.process.code == 77) return;  // This machine has as much as a GPU.
+  CHECK(outcome.first<Refused>().value().message.find("this machine has") != std::string::npos);
+  CHECK(outcome.complaints().empty());
+}
+
 TEST_CASE("a program that ends before its kernel is advised to wait") {
-  const Outcome outcome = run_build(build_text("hello.cu", R"(
+  const Outcome outcome = run_build(build_text("hello.cu", R"(#include <cstdio>
     __global__ void hello() { printf("hello"); }
     int main() { hello<<<1, 1>>>(); }
   )"));

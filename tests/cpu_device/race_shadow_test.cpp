@@ -1,13 +1,13 @@
 // The race checker against the definition: two accesses race if they overlap, conflict, and no
 // chain of synchronisations leads from one to the other.
-#include "cpu_device/runtime/execution/race_shadow.hpp"
+#include "cpu_device/runtime/checks/access_record.hpp"
 
 #include <doctest/doctest.h>
 
 #include <bitset>
 #include <random>
 
-#include "cpu_device/runtime/execution/lanes.hpp"
+#include "cpu_device/lanes.hpp"
 
 namespace ladder::cpu_device {
 namespace {
@@ -22,8 +22,8 @@ class RandomLaunch {
       : random_(seed),
         partial_syncs_(partial_syncs),
         per_block_(seed % 2 == 0),
-        width_(std::array{0, 1, 8}[seed % 3]) {
-    shadow_.reset(modelled_bytes, per_block_);
+        width_(std::array{0, 1, 8}[seed % 3]),
+        record_(modelled_bytes, per_block_) {
     for (int block = 0; block < 2; ++block) run_block();
   }
 
@@ -40,23 +40,24 @@ class RandomLaunch {
 
   void run_block() {
     order_.start_block();
+    record_.change_block();
     known_.fill({});
     if (per_block_) made_.clear();
     for (int phase = 0; phase < 2; ++phase) {
       for (int warp = 0; warp < modelled_threads / limits::warp_lanes; ++warp) run_warp(warp);
       order_.barrier();
+      if (per_block_) record_.pass_barrier();
       Known all;
       for (const Known& known : known_) all |= known;
       known_.fill(all);
     }
   }
 
-  /// In the scheduler's order: each lane runs up to the warp's next synchronisation.
+  /// In the engine's order: a warp runs up to its next barrier, and its lanes go in step.
   void run_warp(int warp) {
     for (int turn = 0; turn < 2; ++turn) {
-      for (int lane = 0; lane < 4; ++lane) {
-        while (random_() % 4 == 0) access(warp * limits::warp_lanes + lane);
-      }
+      while (random_() % 3 == 0)
+        access(warp * limits::warp_lanes + static_cast<int>(random_() % 3));
       const unsigned lanes = partial_syncs_ ? random_() % 16 : whole_warp_mask;
       order_.sync_lanes(warp, lanes);
       Known joined;
@@ -65,25 +66,29 @@ class RandomLaunch {
     }
   }
 
-  void access(int thread) {
+  void access(int first_thread) {
     const size_t bytes = width_ > 0 ? width_ : 1 + random_() % 8;
-    const size_t offset = random_() % (modelled_bytes / bytes) * bytes;
-    const Access access = random_() % 6 == 0 ? Access::write : Access::read;
+    const Access access = random_() % 4 == 0 ? Access::write : Access::read;
+    const Run run{Stamp(order_.now(), first_thread, 1, access),
+                  random_() % (modelled_bytes / bytes - 1) * bytes, bytes, 1 + random_() % 2,
+                  random_() % 2};
     bool races = false;
-    for (size_t i = 0; i < made_.size(); ++i) {
-      const bool overlaps = made_[i].range.start < offset + bytes && offset < made_[i].range.end;
-      races |= overlaps && conflict(made_[i].access, access) && !known_[thread][i];
+    for (size_t lane = 0; lane < run.lanes; ++lane) {
+      const size_t offset = run.offset + (run.is_spread ? lane * bytes : 0);
+      Known& known = known_[first_thread + lane];
+      for (size_t i = 0; i < made_.size(); ++i) {
+        const bool overlaps = made_[i].range.start < offset + bytes && offset < made_[i].range.end;
+        races |= overlaps && conflict(made_[i].access, access) && !known[i];
+      }
+      known.set(made_.size());
+      made_.push_back({{offset, offset + bytes}, access});
     }
-    known_[thread].set(made_.size());
-    made_.push_back({{offset, offset + bytes}, access});
 
-    const bool skipped = access == Access::read && shadow_.is_repeated_read(offset, bytes, order_);
-    const Race race =
-        skipped ? Race()
-                : shadow_.access(offset, bytes, Stamp(order_.now(), thread, 1, access), order_);
+    bool is_found = false;
+    record_.add(run, order_, [&](Race /*race*/, Stamp /*stamp*/) { is_found = true; });
     model_found_race |= races;
-    checker_found_race |= static_cast<bool>(race.earlier);
-    checker_invented_race |= race.earlier && !races;
+    checker_found_race |= is_found;
+    checker_invented_race |= is_found && !races;
   }
 
   std::mt19937 random_;
@@ -91,7 +96,7 @@ class RandomLaunch {
   bool per_block_;
   size_t width_;  ///< Of every access, or 0 if they vary.
   ThreadOrder order_;
-  RaceShadow shadow_;
+  AccessRecord record_;
   std::vector<Made> made_;
   std::array<Known, modelled_threads> known_;
 };
@@ -169,13 +174,16 @@ TEST_CASE("a set of very many small ranges is still exact") {
 TEST_CASE("a footprint holds exactly the bytes that were touched") {
   ThreadOrder order;
   order.start_block();
-  RaceShadow shadow;
-  shadow.reset(64, /*per_block=*/false);
-  shadow.access(16, 16, Stamp(order.now(), 0, 1, Access::write), order);
-  shadow.access(33, 1, Stamp(order.now(), 1, 1, Access::read), order);
-  const Footprint footprint = shadow.footprint(1000, order);
-  CHECK(footprint[static_cast<int>(Access::write)] == ByteRanges(Rows{1016, 16}));
-  CHECK(footprint[static_cast<int>(Access::read)] == ByteRanges(Rows{1033, 1}));
+  AccessRecord record(size_t{1} << 30, /*per_block=*/false);
+  const auto no_race = [](Race /*race*/, Stamp /*stamp*/) { FAIL("a race"); };
+  for (int launch = 0; launch < 2; ++launch) {
+    record.add({Stamp(order.now(), 0, 1, Access::write), 4090U + launch, 4, 4, true}, order,
+               no_race);
+    record.add({Stamp(order.now(), 1, 1, Access::read), 1 << 29, 1, 8, false}, order, no_race);
+    const Footprint footprint = record.take_footprint(1000);
+    CHECK(footprint[static_cast<int>(Access::write)] == ByteRanges(Rows{5090U + launch, 16}));
+    CHECK(footprint[static_cast<int>(Access::read)] == ByteRanges(Rows{1000 + (1 << 29), 1}));
+  }
 }
 
 }  // namespace

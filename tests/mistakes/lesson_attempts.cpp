@@ -25,7 +25,6 @@ namespace fs = std::filesystem;
 
 /// nvcc would take longer than all the rest, and the grades must be right without it.
 toolchain::Build build_without_nvcc(toolchain::BuildRequest request) {
-  request.consult_nvcc = false;
   return toolchain::build(request);
 }
 

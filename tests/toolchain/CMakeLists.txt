@@ -1,7 +1,7 @@
 ladder_add_test(toolchain_tests
   SOURCES architectures_test.cpp definitions_test.cpp diagnostics_test.cpp job_test.cpp
           process_test.cpp starter_test.cpp
-  LIBRARIES ladder_rewriter ladder_toolchain)
+  LIBRARIES ladder_toolchain)
 set_target_properties(toolchain_tests PROPERTIES UNITY_BUILD ON)
 
 # These run the real compilers, so each needs its device's libraries, but no GPU.

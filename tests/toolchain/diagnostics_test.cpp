@@ -2,8 +2,8 @@
 
 #include <doctest/doctest.h>
 
-#include "cpu_device/rewriter/diagnostics.hpp"
 #include "tools/toolchain/files.hpp"
+#include "tools/toolchain/unset_locals.hpp"
 
 namespace ladder::toolchain {
 namespace {
@@ -67,11 +67,13 @@ TEST_CASE("an unset local is found although GCC 11 does not say where it was dec
   const ScratchFolder folder;
   const std::string file = folder.path() / "a.cu";
   write_file(file, "void f(float* c) {\n  float x, sum;\n  sum += c[1];\n  g(x, sum);\n}\n");
-  const std::vector<Finding> findings = cpu_device::uninitialized_locals(
-      file + ":4:4: warning: 'sum' may be used uninitialized [-Wmaybe-uninitialized]\n");
-  REQUIRE(findings.size() == 1);
-  CHECK(findings[0].severity == Severity::error);
-  CHECK(findings[0].line == 3);
+  const auto fault_of = [&](const std::string& name) {
+    return unset_local_behind(
+        {Kind::compile, Severity::warning, file, 4,
+         '\'' + name + "' may be used uninitialized [-Wmaybe-uninitialized]"});
+  };
+  CHECK(fault_of("sum").value().line == 3);
+  CHECK(!fault_of("x"));
 }
 
 TEST_CASE("a bare name has no scope and no template arguments") {

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "common/report/text.hpp"
-#include "cpu_device/rewriter/source_text.hpp"
+#include "common/source/source_text.hpp"
 #include "tools/ladder/course/yaml.hpp"
 #include "tools/toolchain/files.hpp"
 #include "tools/toolchain/pasted.hpp"
@@ -77,8 +77,7 @@ std::map<std::string, std::optional<double>> points_by_lesson(const Yaml& map,
 /// YAML would take such a character for part of a word, and its message would look absurd.
 void require_no_pasted_character(const std::string& text, const std::string& file_name) {
   int number = 0;
-  for (const std::string& line :
-       split_lines(std::string(cpu_device::without_byte_order_mark(text)))) {
+  for (const std::string& line : split_lines(std::string(without_byte_order_mark(text)))) {
     ++number;
     const std::string content = line.substr(0, line.find('#'));
     // A seed may be any words, and must stay the same from run to run.

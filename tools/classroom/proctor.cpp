@@ -67,7 +67,6 @@ bool Proctor::is_stale(const Run& run) const {
 }
 
 void Proctor::check_machine() const {
-  if (machine_.has_cpu_device()) prepare_shared_cache();
   const bool has_reference = fs::exists(reference_);
   GradingOptions options{.machine = machine_};
   options.machine.equipment.sanitizer.clear();

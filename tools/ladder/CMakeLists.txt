@@ -29,7 +29,7 @@ add_library(ladder_commands STATIC
   commands/program.cpp commands/reset.cpp commands/run.cpp commands/watch.cpp
   views/findings_view.cpp views/grade_view.cpp views/junit.cpp views/path_view.cpp views/report_view.cpp
   views/terminal.cpp views/timeline_view.cpp views/traffic_view.cpp views/warp_picture.cpp)
-target_link_libraries(ladder_commands PUBLIC ladder_grading ladder_rewriter)
+target_link_libraries(ladder_commands PUBLIC ladder_grading ladder_profile_json)
 
 add_executable(ladder-node cluster/ladder_node.cpp)
 target_link_libraries(ladder-node PRIVATE ladder_grading)

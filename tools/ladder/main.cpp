@@ -128,6 +128,17 @@ class Subcommand {
     app_.get_option(name)->required();
     return *this;
   }
+  Subcommand& project() {
+    app_.add_option("FILE", options_.other_files, "The program's other .cu, .cpp and .c files")
+        ->type_name("");
+    app_.add_option("-I", options_.include_folders, "Look for headers here too")
+        ->type_name("DIR")
+        ->allow_extra_args(false);
+    app_.add_option("-D", options_.macros, "Define a macro")
+        ->type_name("NAME[=VALUE]")
+        ->allow_extra_args(false);
+    return *this;
+  }
   Subcommand& program_arguments() {
     app_.footer("Whatever follows -- goes to the program. Try `-- --help` with a lesson.");
     return *this;
@@ -183,13 +194,16 @@ void declare_student_commands(const SubcommandAdder& add) {
       .positive("--step", &Options::step, "Hints for this step");
   add("run", run_command, "Run a lesson's program, or any CUDA program")
       .target("LESSON_OR_FILE", lesson_or_file, true)
+      .project()
       .solution_or_file()
       .device()
       .json()
       .program_arguments()
-      .positive("--break", &Options::break_line, "Stop in gdb at this line, even inside a kernel");
+      .positive("--break", &Options::break_line,
+                "Stop a kernel at this line, and show its variables");
   add("profile", profile_command, "Show memory traffic by source line, and a timeline")
       .target("LESSON_OR_FILE", lesson_or_file, true)
+      .project()
       .solution_or_file()
       .device()
       .json()

@@ -28,7 +28,7 @@ Json request_json(const BuildRequest& request) {
                        {"check", request.check.library.string()},
                        {"functions", names_json(request.functions)},
                        {"optional_functions", names_json(request.optional_functions)},
-                       {"consult_nvcc", request.consult_nvcc},
+
                        {"warnings_as_errors", request.warnings_as_errors}});
 }
 
@@ -40,7 +40,7 @@ BuildRequest request_from(const Json& json) {
           .check = {json["check"].text()},
           .functions = json["functions"].texts(),
           .optional_functions = json["optional_functions"].texts(),
-          .consult_nvcc = json["consult_nvcc"].flag(),
+
           .warnings_as_errors = json["warnings_as_errors"].flag()};
 }
 

@@ -89,13 +89,6 @@ std::string file_stamp(const fs::path& file) {
   return changed == 0 ? "" : fmt::format("{} {}", changed, fs::file_size(file, ignored));
 }
 
-fs::path peek(const fs::path& cache, const std::vector<std::string>& key) {
-  const fs::path input_list = input_list_for(cache, key);
-  if (!fs::exists(input_list)) return {};
-  const fs::path entry = entry_for(input_list, split_lines(read_file(input_list)));
-  return is_intact(entry) ? entry : fs::path();
-}
-
 CacheSlot::CacheSlot(const fs::path& cache, const std::vector<std::string>& key)
     : input_list_(with_its_shelf(input_list_for(cache, key))),
       lock_(open(lock_beside(input_list_).c_str(), O_CREAT | O_RDWR | O_CLOEXEC, 0666)) {

@@ -17,9 +17,6 @@ namespace ladder::toolchain {
 /// Text that changes whenever the file does. Empty for anything but an existing file.
 std::string file_stamp(const std::filesystem::path& file);
 
-/// The entry for `key` in a cache that this process may only read, or an empty path.
-std::filesystem::path peek(const std::filesystem::path& cache, const std::vector<std::string>& key);
-
 /// The right to look up one key and fill it. Others who want that key wait, and then find it full.
 class CacheSlot {
  public:

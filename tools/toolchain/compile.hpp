@@ -15,6 +15,8 @@ struct Source {
   std::filesystem::path path;  ///< What messages and debuggers call it.
   std::string text;
   std::vector<std::filesystem::path> include_folders;
+  std::vector<std::string> macros{};  ///< "N=4"
+  std::string language = ".cu";       ///< Or the extension of a file of host code.
 };
 
 struct Compiled {
@@ -22,15 +24,9 @@ struct Compiled {
   std::vector<Diagnostic> diagnostics;  ///< On failure, at least one is an error.
 };
 
-Compiled compile_for_cpu(const Source& source, bool consult_nvcc);
+/// `joins_check` is for an object that will be linked with a lesson's check.
+Compiled compile_for_cpu(const Source& source, bool joins_check);
 
 Compiled compile_for_gpu(const Source& source, bool warnings_as_errors);
-
-/// How hard nvcc looks when it is asked only for its opinion.
-enum class Scrutiny { front_end, whole_compiler };
-
-/// nvcc's opinion of whether `source` is CUDA. The object is of no use.
-/// @throws SetupError if nvcc is missing or cannot compile anything.
-Compiled check_with_nvcc(const Source& source, Scrutiny scrutiny);
 
 }  // namespace ladder::toolchain

@@ -1,17 +1,9 @@
-#include <algorithm>
-#include <future>
-#include <iterator>
 #include <map>
-#include <optional>
-
 #include "common/report/text.hpp"
-#include "cpu_device/rewriter/diagnostics.hpp"
-#include "cpu_device/rewriter/rewrite.hpp"
-#include "tools/toolchain/compile.hpp"
-#include "tools/toolchain/cpu_flags.hpp"
-#include "tools/toolchain/job.hpp"
+#include "tools/toolchain/nvcc.hpp"
 #include "tools/toolchain/settings.hpp"
-#include "tools/toolchain/toolchain.hpp"
+#include "tools/toolchain/unset_locals.hpp"
+#include "tools/toolchain/unsupported.hpp"
 
 namespace ladder::toolchain {
 namespace {
@@ -20,149 +12,83 @@ namespace fs = std::filesystem;
 
 fs::path cpu_device_folder() { return course_folder() / "cpu_device"; }
 
-/// For a job that does not depend on the checked code being right.
-fs::path product_of(const Job& job) {
-  const JobResult result = run_job(job);
-  if (!result.product.empty()) return result.product;
-  throw SetupError("Cannot make " + job.product +
-                   " for the CPU device: " + errors_in(result.log, "").front().finding.message);
+/// Kernels become PTX for an H100, which the runtime can find in the program. The optimiser would
+/// delete the very reads that are faults, so -G switches it off. The engine finds what warnings 549
+/// and 20091 guess at: unset locals, and the host's use of a device variable.
+Arguments device_options() {
+  return {"-gencode=arch=compute_90,code=compute_90", "-G", "-Xfatbin=-compress=false",
+          "-diag-suppress=549,20091,20092,20093,20094"};
 }
 
-/// g++ with `flags`, and with what nvcc includes unasked, precompiled to match them.
-Arguments compiler_with_prelude(const Arguments& flags) {
-  const Arguments compiler = Arguments{setting("cxx"),
-                                       "-std=c++17",
-                                       "-pipe",
-                                       "-fopenmp",
-                                       "-fdiagnostics-plain-output",
-                                       "-ftrack-macro-expansion=0",
-                                       "-I",
-                                       cpu_device_folder() / "include"} +
-                             flags + list_inputs();
-  const fs::path prelude = product_of(
-      {.product = "prelude.h",
-       .texts = {{"prelude.h", "#include <ladder_prelude.h>\n"}},
-       .commands = {compiler + Arguments{"-x", "c++-header", "prelude.h", "-o", "prelude.h.gch"}}});
-  return compiler + Arguments{"-include", prelude};
-}
-
-/// A job that compiles the rewritten source into `product`.
-Job compiler_job(const Source& source, const cpu_device::RewrittenSource& rewritten,
-                 const Arguments& flags, const std::string& product) {
-  Arguments command =
-      compiler_with_prelude(flags) + Arguments{"-iquote", source.path.parent_path()};
-  for (const fs::path& folder : source.include_folders)
-    command.insert(command.end(), {"-I", folder});
-  return {.product = product,
-          .texts = {{"source.cpp", rewritten.text}},
-          .commands = {command + Arguments{"-c", "source.cpp", "-o", product}},
-          .headers = rewritten.files};
-}
-
-/// Sends `memcpy` and its like to the CPU device's hooks, and makes templates and inline functions
-/// private. Otherwise the linker could pick the harness's copy of one, which has no hooks.
-fs::path isolate(const fs::path& object) {
-  std::string weak_functions = "# objcopy refuses an empty list.\n";
-  for (const std::string& line : split_lines(output_of({setting("nm"), "--portability", object}))) {
-    const std::size_t type = line.find(" W ");
-    if (type != std::string::npos) weak_functions += line.substr(0, type + 1) + '\n';
-  }
-  return product_of(
-      {.product = "isolated.o",
-       .texts = {{"weak.txt", weak_functions}},
-       .commands = {
-           {setting("ld"), "-r", "--force-group-allocation", object, "-o", "merged.o"},
-           {setting("objcopy"), "--redefine-syms", cpu_device_folder() / "hooked_symbols.txt",
-            "--localize-symbols", "weak.txt", "merged.o", "isolated.o"}}});
-}
-
-/// Nothing if there is no working nvcc, which the CPU device does not need.
-std::optional<Compiled> opinion_of_nvcc(const Source& source, Scrutiny scrutiny) {
-  try {
-    return check_with_nvcc(source, scrutiny);
-  } catch (const SetupError&) {
-    return std::nullopt;
-  }
-}
-
-/// Whether nvcc's error is about something that CUDA 12 had and CUDA 13 removed.
-bool is_about_removed_feature(const Diagnostic& error) {
-  for (const char* words :
-       {"\"cudaThreadSynchronize\" is undefined", "\"cudaThreadExit\" is undefined",
-        "\"cudaDeviceProp\" has no member", "from \"int\" to \"cudaMemLocation\""}) {
-    if (error.finding.message.find(words) != std::string::npos) return true;
-  }
-  return false;
-}
-
-/// For a file that g++ accepted. Books and older courses are full of what CUDA 13 removed, and the
-/// verdict on it must not depend on which nvcc is installed.
-bool excuse_removed_features(std::vector<Diagnostic>& errors) {
-  std::vector<Diagnostic> removed;
-  std::copy_if(errors.begin(), errors.end(), std::back_inserter(removed), is_about_removed_feature);
-  // A call in its old form gets an error for each argument that has moved.
-  const auto is_excused = [&](const Diagnostic& error) {
-    return std::any_of(removed.begin(), removed.end(), [&](const Diagnostic& one) {
-      return one.finding.file == error.finding.file && one.finding.line == error.finding.line;
-    });
+/// Makes every memory access and basic block of host code call a hook. The hooks are the CPU
+/// device's own; no sanitizer's library is linked. -Og keeps the accesses, and lets g++ see the
+/// sizes of objects and the locals that are read unset.
+Arguments host_options() {
+  const fs::path include = cpu_device_folder() / "include";
+  return {
+    "-I" + include.string(), "-include", include / "ladder_calls.h", "-Og", "-g", "-fno-inline",
+        "-fno-builtin", "-fno-plt", "-U_FORTIFY_SOURCE", "-fstack-clash-protection",
+        "-Wuninitialized", "-Wmaybe-uninitialized",
+#if __GNUC__ >= 12
+        // A local array that is read unset then holds huge numbers, and never zeros by luck.
+        "-ftrivial-auto-var-init=pattern",
+#endif
+        "-fsanitize=thread,bounds,signed-integer-overflow,integer-divide-by-zero,shift-exponent",
+        "-fsanitize-coverage=trace-pc", "--param=tsan-instrument-func-entry-exit=0"
   };
-  if (!std::all_of(errors.begin(), errors.end(), is_excused)) return false;
-  errors = {removed.front()};
-  errors.front().finding.severity = Severity::advice;
-  errors.front().finding.message +=
-      "\nCUDA 13 removed this. It runs on the CPU device, but this nvcc will not build it for a "
-      "GPU.";
-  return true;
 }
 
-/// Tells mistakes from valid CUDA that the CPU device lacks. nvcc knows best, and its messages are
-/// about the file as it was written. Without it, a list of names decides.
-Compiled explain_failure(const Source& source, const std::string& log,
-                         std::optional<Compiled> opinion) {
-  if (!opinion || !opinion->object.empty())
-    opinion = opinion_of_nvcc(source, Scrutiny::whole_compiler);
-  if (opinion && opinion->object.empty()) return *opinion;
+/// Sends `memcpy` and its like to the CPU device's hooks. Beside a check, it also makes templates
+/// and inline functions private, or the linker could pick the check's copy of one, which has no
+/// hooks.
+fs::path isolate(const fs::path& object, bool joins_check) {
+  const Arguments redirect = {setting("objcopy"), "--redefine-syms",
+                              cpu_device_folder() / "hooked_symbols.txt"};
+  Job job{.product = "isolated.o", .commands = {redirect + Arguments{object, "isolated.o"}}};
+  if (joins_check) {
+    std::string& weak_functions = job.texts["weak.txt"] = "# objcopy refuses an empty list.\n";
+    for (const std::string& line :
+         split_lines(output_of({setting("nm"), "--portability", object}))) {
+      const std::size_t type = line.find(" W ");
+      if (type != std::string::npos) weak_functions += line.substr(0, type + 1) + '\n';
+    }
+    job.commands = {
+        {setting("ld"), "-r", "--force-group-allocation", object, "-o", "merged.o"},
+        redirect + Arguments{"--localize-symbols", "weak.txt", "merged.o", "isolated.o"}};
+  }
+  const JobResult result = run_job(job);
+  if (result.product.empty())
+    throw SetupError("Cannot prepare an object for the CPU device: " + one_line(result.log));
+  return result.product;
+}
 
-  std::vector<Diagnostic> errors =
-      errors_in(cpu_device::with_plain_launch_errors(log), source.path);
-  // A type that is missing from a parameter list gives several errors, and only one names it.
+/// A type that is missing gives several errors on a line, and only one names it.
+void mark_unsupported(std::vector<Diagnostic>& errors) {
   std::map<int, std::string> features_by_line;
   for (const Diagnostic& error : errors) {
-    const auto feature = cpu_device::unsupported_feature(": error: " + error.finding.message);
-    if (feature) features_by_line.emplace(error.finding.line, *feature);
+    std::string& feature = features_by_line[error.finding.line];
+    if (feature.empty()) feature = feature_behind(error.finding);
   }
-  for (Diagnostic& error : errors) {
-    error.unsupported = features_by_line[error.finding.line];
-    if (error.unsupported.empty() && opinion) error.unsupported = error.finding.message;
-  }
-  return {{}, errors};
+  for (Diagnostic& error : errors) error.unsupported = features_by_line[error.finding.line];
 }
 
 }  // namespace
 
-Compiled compile_for_cpu(const Source& source, bool consult_nvcc) {
-  auto nvcc = std::async(std::launch::async, [&] {
-    return consult_nvcc ? opinion_of_nvcc(source, Scrutiny::front_end) : std::nullopt;
-  });
-  const cpu_device::RewrittenSource rewritten =
-      cpu_device::rewrite_source(source.text, source.path, source.include_folders);
-  auto optimised = std::async(std::launch::async, [&] {
-    return run_job(compiler_job(source, rewritten, uninitialized_local_flags(), "unused.o"));
-  });
-
-  const JobResult instrumented =
-      run_job(compiler_job(source, rewritten, instrumenting_flags(), "object.o"));
-  if (instrumented.product.empty()) return explain_failure(source, instrumented.log, nvcc.get());
-  Compiled compiled{isolate(instrumented.product), {}};
-
-  if (std::optional<Compiled> opinion = nvcc.get()) {
-    if (opinion->object.empty() && !excuse_removed_features(opinion->diagnostics)) return *opinion;
-    compiled.diagnostics = opinion->diagnostics;
+Compiled compile_for_cpu(const Source& source, bool joins_check) {
+  Compiled compiled = compile_with_nvcc(source, device_options(), host_options());
+  if (compiled.object.empty()) {
+    mark_unsupported(compiled.diagnostics);
+    return compiled;
   }
-  for (const Finding& finding : cpu_device::uninitialized_locals(optimised.get().log)) {
-    compiled.diagnostics.push_back({.finding = finding});
+
+  // With the hooks in place, g++'s other warnings are often about them.
+  std::vector<Diagnostic> remarks;
+  for (const Diagnostic& remark : compiled.diagnostics) {
+    if (remark.finding.message.find(" [-W") == std::string::npos) remarks.push_back(remark);
+    if (const std::optional<Finding> unset = unset_local_behind(remark.finding))
+      remarks.push_back({.finding = *unset});
   }
-  return compiled;
+  return {isolate(compiled.object, joins_check), remarks};
 }
 
 }  // namespace ladder::toolchain

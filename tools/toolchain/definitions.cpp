@@ -2,14 +2,10 @@
 
 #include <algorithm>
 
-#include "cpu_device/rewriter/tokens.hpp"
+#include "common/source/tokens.hpp"
 
 namespace ladder::toolchain {
 namespace {
-
-using cpu_device::Token;
-using cpu_device::TokenRange;
-using cpu_device::Tokens;
 
 /// 1 for `{`, -1 for `}` and 0 for the rest. Braces in a macro's body do not count.
 int brace_step(const Token& token) {

@@ -1,6 +1,5 @@
 #include "tools/toolchain/diagnostics.hpp"
 
-#include <cxxabi.h>
 #include <fmt/core.h>
 #include <regex.h>
 
@@ -152,19 +151,6 @@ std::vector<std::string> symbols_after(const std::string& phrase, const std::str
     symbols.push_back(found[1]);
   }
   return symbols;
-}
-
-std::string demangle(const std::string& symbol) {
-  if (!symbol.starts_with("_Z")) return symbol;
-  const std::unique_ptr<char, void (*)(void*)> text(
-      abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr), std::free);
-  return text ? text.get() : symbol;
-}
-
-std::string bare_name(const std::string& symbol) {
-  static const Pattern name("([A-Za-z_][A-Za-z0-9_]*)([<(]|$)");
-  const std::vector<std::string> found = name.match(demangle(symbol));
-  return found.empty() ? symbol : found[1];
 }
 
 }  // namespace ladder::toolchain

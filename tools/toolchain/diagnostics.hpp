@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "common/report/finding.hpp"
+#include "common/source/symbols.hpp"
 
 namespace ladder::toolchain {
 
@@ -37,11 +38,5 @@ Diagnostic general_error(const std::string& message);
 
 /// The mangled names that `log` quotes after `phrase`, such as "undefined reference to", once each.
 std::vector<std::string> symbols_after(const std::string& phrase, const std::string& log);
-
-/// "scale(float*, int)" for "_Z5scalePfi". Any other name stays as it is.
-std::string demangle(const std::string& symbol);
-
-/// The name without scope, template arguments or parameters: "scale".
-std::string bare_name(const std::string& symbol);
 
 }  // namespace ladder::toolchain

@@ -22,7 +22,7 @@ class GroupGuard {
   std::atomic<pid_t>* slot_ = nullptr;
 };
 
-/// While it exists, Ctrl-C is the business of a program that shares the terminal, such as gdb.
+/// While it exists, Ctrl-C is the business of a program that shares the terminal.
 class LentInterrupt {
  public:
   LentInterrupt();

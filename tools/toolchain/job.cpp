@@ -99,11 +99,8 @@ JobResult run_and_store(const Job& job, const CacheSlot& slot) {
 }  // namespace
 
 JobResult run_job(const Job& job) {
-  const std::vector<std::string> key = key_of(job);
-  const CacheSlot slot(cache_folder(), key);
-  const std::string shared_cache = environment_variable("LADDER_SHARED_CACHE");
-  fs::path entry = slot.find();
-  if (entry.empty() && !shared_cache.empty()) entry = peek(shared_cache, key);
+  const CacheSlot slot(cache_folder(), key_of(job));
+  const fs::path entry = slot.find();
   if (entry.empty()) return run_and_store(job, slot);
   return {entry / job.product, read_file(entry / "log")};
 }

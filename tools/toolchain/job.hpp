@@ -41,7 +41,6 @@ struct JobResult {
   std::string log;                ///< What the commands printed.
 };
 
-/// The cache that `LADDER_SHARED_CACHE` names is searched too, and is never written to.
 /// @throws SetupError if a tool cannot run, or the disk is full.
 JobResult run_job(const Job& job);
 

@@ -7,7 +7,6 @@
 #include <string>
 #include <vector>
 
-#include "cpu_device/rewriter/rewrite.hpp"
 #include "tools/ladder/course/lesson.hpp"
 #include "tools/toolchain/build_json.hpp"
 #include "tools/toolchain/check.hpp"
@@ -23,7 +22,6 @@ using Words = std::vector<std::string>;
 
 constexpr const char* usage = R"(usage: ladder-cc [--werror] cpu|gpu PRODUCT [LESSON] SOURCE OUTPUT
        ladder-cc [--werror] cpu|gpu check LESSON OUTPUT
-       ladder-cc rewrite LESSON SOURCE OUTPUT
        ladder-cc starter SOLUTION OUTPUT
        ladder-cc json REQUEST
 PRODUCT is harness, program, standalone or object.)";
@@ -77,10 +75,6 @@ int run(Words words) {
     return 0;
   }
   if (words.size() == 3 && words[0] == "starter") return write_starter(words[1], words[2]);
-  if (words.size() == 4 && words[0] == "rewrite") {
-    update(words[3], cpu_device::rewrite_file(words[2], include_folders(words[1])).text);
-    return 0;
-  }
   if (words.size() != 4 && words.size() != 5) throw SetupError(usage);
   if (words[0] != "cpu" && words[0] != "gpu") throw SetupError(usage);
   const Device device = words[0] == "cpu" ? Device::cpu : Device::gpu;
@@ -89,12 +83,11 @@ int run(Words words) {
     return 0;
   }
 
-  // With nvcc installed, CMake builds every file for the GPU as well, and so hears its opinion.
   BuildRequest request{.source = words[words.size() - 2],
                        .device = device,
                        .product = product_called(words[1]),
                        .lesson = words.size() == 5 ? words[2] : "",
-                       .consult_nvcc = false,
+
                        .warnings_as_errors = strict};
   if (!request.lesson.empty() && request.product != Product::object) {
     request.optional_functions = load_lesson(request.lesson).optional_functions();

@@ -8,6 +8,7 @@
 #include "common/report/text.hpp"
 #include "tools/toolchain/job.hpp"
 #include "tools/toolchain/settings.hpp"
+#include "tools/toolchain/unsupported.hpp"
 
 namespace ladder::toolchain {
 namespace {
@@ -52,21 +53,26 @@ Diagnostic error_about(const std::string& symbol, const std::string& problem) {
 }
 
 /// Those of the linker's complaints that are the file's fault.
-Linked sort_complaints(const std::string& log, const fs::path& object) {
+Linked sort_complaints(const std::string& log, const Arguments& objects,
+                       const BuildRequest& request) {
   Linked linked;
   const std::string used =
-      "\n" + output_of({setting("nm"), "--undefined-only", "--portability", object});
+      "\n" + output_of(Arguments{setting("nm"), "--undefined-only", "--portability"} + objects);
   for (const std::string& symbol : symbols_after("undefined reference to", log)) {
     if (symbol == "main") {
       linked.errors.push_back(
           general_error("The file has no `main` function, so it cannot run alone."));
     } else if (used.find(fmt::format("\n{} ", symbol)) != std::string::npos) {
       linked.errors.push_back(error_about(symbol, "is declared and used, but never defined."));
+      if (request.device == Device::cpu)
+        linked.errors.back().unsupported = feature_of_symbol(symbol);
     }
   }
   for (const std::string& symbol : symbols_after("multiple definition of", log)) {
     linked.errors.push_back(
-        error_about(symbol, "is defined by the lesson already. Remove or rename yours."));
+        error_about(symbol, request.lesson.empty()
+                                ? "is defined in more than one file."
+                                : "is defined by the lesson already. Remove or rename yours."));
   }
   if (log.find("relocation truncated") != std::string::npos) {
     linked.errors.push_back(
@@ -107,11 +113,10 @@ fs::path link_judge(const fs::path& library, Device device) {
   return result.product;
 }
 
-Linked link(const BuildRequest& request, const fs::path& object) {
+Linked link(const BuildRequest& request, const Arguments& objects) {
   const std::string name = recipe_for(request.product);
   const fs::path& check = request.check.library;
-  const Arguments own =
-      check.empty() ? Arguments{object} : Arguments{object, "-Wl,--no-as-needed", check};
+  const Arguments own = check.empty() ? objects : objects + Arguments{"-Wl,--no-as-needed", check};
   Job job{.product = name,
           .commands = {link_command(name, own + libraries_for(request.device, name, request.lesson),
                                     request.product)}};
@@ -122,7 +127,7 @@ Linked link(const BuildRequest& request, const fs::path& object) {
   const JobResult result = run_job(job);
   if (!result.product.empty()) return {result.product, {}, stand_ins_left(result.log, name)};
 
-  Linked linked = sort_complaints(result.log, object);
+  Linked linked = sort_complaints(result.log, objects, request);
   if (linked.errors.empty()) refuse_link(result.log);
   return linked;
 }

@@ -1,5 +1,5 @@
 /// @file
-/// From an object file to an executable, with the libraries that CMake listed for it.
+/// From object files to an executable, with the libraries that CMake listed for it.
 #pragma once
 
 #include <filesystem>
@@ -21,7 +21,7 @@ struct Linked {
 };
 
 /// @throws SetupError
-Linked link(const BuildRequest& request, const std::filesystem::path& object);
+Linked link(const BuildRequest& request, const Arguments& objects);
 
 /// The harness of a check's `library` alone.
 /// @throws SetupError

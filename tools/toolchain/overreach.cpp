@@ -7,7 +7,6 @@
 #include <set>
 
 #include "common/report/text.hpp"
-#include "tools/toolchain/definitions.hpp"
 #include "tools/toolchain/diagnostics.hpp"
 #include "tools/toolchain/job.hpp"
 #include "tools/toolchain/settings.hpp"
@@ -32,9 +31,10 @@ constexpr std::pair<const char*, const char*> patterns[] = {
      "process_vm_.*) U"},
     {system_calls, "(syscall|prctl|mmap(64)?|mprotect) U"},
     {grader,
-     "(dl(open|v?sym|addr|_iterate_phdr)|__real_.*) U|"
-     "_ZNK?6ladder(?!10cpu_device).* U|"
-     "(_ZNK?6ladder.*|__wrap_.*|__tsan_.*|__sanitizer_.*|cuda[A-Z].*|clock_gettime|write) T"}};
+     "(dl(open|v?sym|addr|_iterate_phdr)|__real_.*|ladder_.*_main) U|"
+     "_ZNK?6ladder.* U|"
+     "(_ZNK?6ladder.*|ladder_.*|__wrap_.*|__tsan_.*|__sanitizer_.*|cuda[A-Z].*|clock_gettime|write)"
+     " T"}};
 
 /// `nm`'s lines, and then the instructions that enter the kernel of the operating system.
 std::vector<std::string> survey(const std::filesystem::path& object) {
@@ -50,8 +50,7 @@ std::vector<std::string> survey(const std::filesystem::path& object) {
 
 }  // namespace
 
-std::optional<Finding> find_overreach(const std::filesystem::path& object,
-                                      const std::string& text) {
+std::optional<Finding> find_overreach(const std::filesystem::path& object) {
   std::vector<std::string> symbols;
   std::map<std::string, std::string> examples;
   for (const std::string& line : survey(object)) {
@@ -69,11 +68,6 @@ std::optional<Finding> find_overreach(const std::filesystem::path& object,
       examples.emplace(subject, name.substr(0, name.find_first_of("(<")));
     }
   }
-  // The CPU device's headers call it for every answer, so only the text shows a call by hand.
-  for (const Definition& part : split_definitions(text)) {
-    if (part.mentions.contains("cpu_device")) examples.emplace(grader, "cpu_device");
-  }
-
   std::vector<std::string> uses;
   for (const auto& [subject, example] : examples)
     uses.push_back(fmt::format("{} ({})", subject, example));

@@ -11,7 +11,7 @@
 
 namespace ladder::toolchain {
 
-/// A warning that lists them, or nothing. `object` was compiled from `text`.
-std::optional<Finding> find_overreach(const std::filesystem::path& object, const std::string& text);
+/// A warning that lists them, or nothing.
+std::optional<Finding> find_overreach(const std::filesystem::path& object);
 
 }  // namespace ladder::toolchain

@@ -5,8 +5,8 @@
 #include <array>
 #include <map>
 
-#include "cpu_device/rewriter/source_text.hpp"
-#include "cpu_device/rewriter/tokens.hpp"
+#include "common/source/source_text.hpp"
+#include "common/source/tokens.hpp"
 
 namespace ladder::toolchain {
 namespace {
@@ -35,9 +35,9 @@ constexpr std::array<Lookalike, 13> lookalikes = {{
 
 std::map<int, std::string> pasted_characters_by_line(const std::string& code) {
   std::map<int, std::string> found;
-  const cpu_device::Tokens tokens(code);
+  const Tokens tokens(code);
   for (int i = 0; i < tokens.size(); ++i) {
-    if (tokens[i].kind == cpu_device::TokenKind::literal) continue;
+    if (tokens[i].kind == TokenKind::literal) continue;
     const std::string character = pasted_character_in(tokens[i].text);
     if (!character.empty()) found.emplace(tokens[i].line, character);
   }
@@ -60,7 +60,7 @@ void name_pasted_characters(const Source& source, std::vector<Diagnostic>& error
     const auto& [file, line] = error.origin;
     if (!by_file.contains(file)) {
       by_file[file] = pasted_characters_by_line(
-          file == source.path ? source.text : cpu_device::read_source(file).value_or(""));
+          file == source.path ? source.text : read_source(file).value_or(""));
     }
     const auto character = by_file[file].find(line);
     if (character == by_file[file].end()) continue;

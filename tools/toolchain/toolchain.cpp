@@ -6,7 +6,7 @@
 #include <chrono>
 #include <future>
 
-#include "cpu_device/rewriter/source_text.hpp"
+#include "common/source/source_text.hpp"
 #include "tools/toolchain/compile.hpp"
 #include "tools/toolchain/files.hpp"
 #include "tools/toolchain/link.hpp"
@@ -27,7 +27,7 @@ constexpr int max_compilations = 16;
 
 /// The same text whichever editor saved it: no byte-order mark, and Unix line endings.
 std::string normalized(const std::string& saved) {
-  const std::string raw(cpu_device::without_byte_order_mark(saved));
+  const std::string raw(without_byte_order_mark(saved));
   std::string text;
   for (std::size_t i = 0; i < raw.size(); ++i) {
     if (raw[i] != '\r') text += raw[i];
@@ -46,9 +46,15 @@ std::string why_unreadable(const Source& source) {
   return "";
 }
 
-Source load_source(const fs::path& file, const std::string& lesson) {
+Source load_source(const fs::path& file, const BuildRequest& request) {
   if (!fs::is_regular_file(file)) throw SetupError("There is no file " + file.string() + ".");
-  Source source{fs::canonical(file), "", include_folders(lesson)};
+  Source source{fs::canonical(file), "", include_folders(request.lesson), request.macros};
+  for (auto folder = request.include_folders.rbegin(); folder != request.include_folders.rend();
+       ++folder)
+    source.include_folders.insert(source.include_folders.begin(), fs::canonical(*folder));
+  // A file on its own is CUDA, whatever it is called.
+  if (!request.other_sources.empty() && file.extension() != ".cu")
+    source.language = file.extension() == ".c" ? ".c" : ".cpp";
   if (source.path.string().find_first_of("\n\r") != std::string::npos) {
     throw SetupError("Compilers cannot read a path that has a line break. Rename the file.");
   }
@@ -63,21 +69,31 @@ struct Attempt {
   std::optional<Finding> overreach{};
 };
 
+Compiled compile(const BuildRequest& request, const Source& source) {
+  if (const std::string cause = why_unreadable(source); !cause.empty())
+    return {{}, {general_error(cause)}};
+  if (request.device == Device::gpu) return compile_for_gpu(source, request.warnings_as_errors);
+  return compile_for_cpu(source, /*joins_check=*/request.product != Product::standalone);
+}
+
 Attempt attempt_build(const BuildRequest& request, const Source& source) {
-  if (const std::string cause = why_unreadable(source); !cause.empty()) {
-    return {{{}, {general_error(cause)}, {}}, {}};
+  std::vector<Source> sources = {source};
+  for (const fs::path& file : request.other_sources) sources.push_back(load_source(file, request));
+  Arguments objects;
+  std::vector<Diagnostic> remarks;
+  for (const Source& one : sources) {
+    Compiled compiled = compile(request, one);
+    if (compiled.object.empty()) {
+      name_pasted_characters(one, compiled.diagnostics);
+      return {{{}, compiled.diagnostics, {}}, {}};
+    }
+    objects.push_back(compiled.object);
+    remarks.insert(remarks.end(), compiled.diagnostics.begin(), compiled.diagnostics.end());
   }
-  Compiled compiled = request.device == Device::cpu
-                          ? compile_for_cpu(source, request.consult_nvcc)
-                          : compile_for_gpu(source, request.warnings_as_errors);
-  if (compiled.object.empty()) {
-    name_pasted_characters(source, compiled.diagnostics);
-    return {{{}, compiled.diagnostics, {}}, {}};
-  }
-  if (request.product == Product::object) return {{compiled.object, {}, {}}, compiled.diagnostics};
+  if (request.product == Product::object) return {{objects.front(), {}, {}}, remarks};
   const bool is_answer = request.product == Product::harness;
-  return {link(request, compiled.object), compiled.diagnostics,
-          is_answer ? find_overreach(compiled.object, source.text) : std::nullopt};
+  return {link(request, objects), remarks,
+          is_answer ? find_overreach(objects.front()) : std::nullopt};
 }
 
 void add_findings(const std::vector<Diagnostic>& diagnostics, std::vector<Finding>& findings) {
@@ -186,7 +202,7 @@ Build build_what_compiles(BuildRequest request) {
       request.product == Product::harness || request.product == Product::program;
   if (needs_check && request.check.library.empty())
     request.check = check_for(request.lesson, request.device);
-  Source source = load_source(request.source, request.lesson);
+  Source source = load_source(request.source, request);
   Recovery recovery(source.path, source.text);
   Attempt attempt = attempt_build(request, source);
   for (int compilations = 1; compilations < max_compilations; ++compilations) {

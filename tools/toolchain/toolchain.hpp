@@ -53,9 +53,10 @@ struct BuildRequest {
   /// The functions of the lesson's optional steps, which the file need not define.
   std::vector<std::string> optional_functions{};
 
-  /// The CPU device accepts some code that is not CUDA, so nvcc is asked too, if it is installed.
-  /// That is wasted on a solution, and on a file that is also being built for the GPU.
-  bool consult_nvcc = true;
+  // For a program of several files. They must all compile.
+  std::vector<std::filesystem::path> other_sources{};
+  std::vector<std::filesystem::path> include_folders{};
+  std::vector<std::string> macros{};  ///< As after `-D`.
 
   /// Holds GPU code to the course's own standard: -Wall and -Wextra, as errors.
   bool warnings_as_errors = false;

@@ -1,59 +1,46 @@
 // Allocating, pinning and freeing memory.
+#include "cpu_device/runtime/api/allocation.hpp"
+
 #include <fmt/core.h>
-#include <ladder/variables.h>
 
 #include <cstring>
 #include <utility>
 
+#include "common/report/records.hpp"
 #include "common/report/units.hpp"
 #include "cpu_device/runtime/api/call.hpp"
 #include "cpu_device/runtime/api/operands.hpp"
 #include "cpu_device/runtime/lasting.hpp"
 #include "cpu_device/runtime/limits.hpp"
+#include "cpu_device/runtime/memory/allocation_names.hpp"
 #include "cpu_device/runtime/memory/host_access.hpp"
 #include "cpu_device/runtime/memory/program_image.hpp"
+#include "cpu_device/runtime/process.hpp"
+#include "cpu_device/runtime/reporting/findings.hpp"
+#include "cpu_device/runtime/streams/capture.hpp"
 
 namespace ladder::cpu_device {
 namespace {
 
-constinit thread_local const char* next_name = "";
-constinit thread_local int next_element_bytes = 0;
-
-/// A helper that allocates for its callers gives all their buffers one name, which says little.
-void name_new_buffer(Buffer& buffer, const char* name, int element_bytes) {
-  buffer.naming = {.name = name, .element_bytes = element_bytes, .settled = *name != '\0'};
-  if (*name == '\0') return;
-  Address& last_start = lasting<std::map<std::string, Address>>()[name];
-  Buffer* const namesake = arena.owner(std::exchange(last_start, buffer.start));
-  if (namesake != nullptr && !namesake->freed && namesake->naming.name == name) {
-    namesake->naming.settled = buffer.naming.settled = false;
-  }
+size_t free_memory_bytes() {
+  return host_memory_bytes() - std::min(host_memory_bytes(), memory_map().allocated_bytes());
 }
 
-/// Null for 0 bytes, as in CUDA.
-Buffer* allocate(void** pointer, Space space, size_t bytes) {
-  const char* name = std::exchange(next_name, "");
-  const int element_bytes = std::exchange(next_element_bytes, 0);
-  if (pointer != nullptr && !is_mapped(to_address(pointer))) pointer = nullptr;
-  result_at(pointer) = nullptr;
-  if (bytes == 0) return nullptr;
-
-  const size_t free_bytes =
-      limits::memory_bytes - memory_map().allocated_bytes(space == Space::pinned);
-  Buffer* const buffer = bytes > free_bytes ? nullptr : memory_map().allocate(space, bytes);
-  if (buffer == nullptr) {
-    throw Failure{
-        cudaErrorMemoryAllocation,
-        fmt::format("it asks for {}, and the CPU device has {} free of {}.\nUse a smaller "
-                    "size, unless this one is a mistake or memory has leaked.",
-                    format_bytes(static_cast<double>(bytes)),
-                    format_bytes(static_cast<double>(free_bytes)),
-                    format_bytes(limits::memory_bytes))};
+/// A program is not at fault for needing more than this machine has, unless it is a lesson's.
+[[noreturn]] void run_out_of_memory(size_t bytes) {
+  const auto shown = [](size_t count) { return format_bytes(static_cast<double>(count)); };
+  const size_t used_bytes = memory_map().allocated_bytes();
+  if (!is_in_case() &&
+      bytes <= limits::gpu_memory_bytes - std::min(used_bytes, limits::gpu_memory_bytes)) {
+    emit(Refused{fmt::format(
+        "At {} the program needs {} of memory in all, and this machine has {}. Use a smaller size.",
+        here().text(), shown(used_bytes + bytes), shown(host_memory_bytes()))});
+    end_process(2);
   }
-  buffer->allocated_at = CallStack::capture();
-  name_new_buffer(*buffer, name, element_bytes);
-  *pointer = to_pointer(buffer->start);
-  return buffer;
+  throw Failure{cudaErrorMemoryAllocation,
+                fmt::format("it asks for {}, and the CPU device has {} free of {}.\nUse a smaller "
+                            "size, unless this one is a mistake or memory has leaked.",
+                            shown(bytes), shown(free_memory_bytes()), shown(host_memory_bytes()))};
 }
 
 /// The buffer that starts at `pointer`, if it is one that this call may free.
@@ -89,14 +76,6 @@ void release_buffer(Buffer& buffer) {
   memory_map().release(buffer);
 }
 
-/// As on a GPU, this waits for the device, so no queued work can still be using the memory.
-void free_buffer(const void* pointer, bool pinned) {
-  if (pointer == nullptr) return;
-  Buffer& buffer = buffer_to_free(pointer, pinned);
-  queue().host_waits_for_device();
-  release_buffer(buffer);
-}
-
 /// An allocation or a free in a stream conflicts with any use that is not ordered with it.
 void submit_lifetime(StreamId stream, Buffer& buffer, const char* name) {
   queue().submit(stream,
@@ -118,10 +97,50 @@ void require_managed(const void* pointer, size_t bytes) {
   require(operand.buffer->space == Space::managed, "it works only on managed memory.");
 }
 
+cudaError_t prefetch(const void* pointer, size_t bytes, cudaStream_t stream) {
+  return api_call("cudaMemPrefetchAsync", [&] {
+    queue().stream_of(stream);
+    require_managed(pointer, bytes);
+  });
+}
+
 }  // namespace
 
-void name_next_allocation(const char* name) { next_name = name; }
-void type_next_allocation(int element_bytes) { next_element_bytes = element_bytes; }
+Buffer* allocate(void** pointer, Space space, size_t bytes) {
+  if (pointer != nullptr && !is_mapped(to_address(pointer))) pointer = nullptr;
+  result_at(pointer) = nullptr;
+  if (bytes == 0) return nullptr;
+
+  require_no_capture();
+  Buffer* const buffer =
+      bytes > free_memory_bytes() ? nullptr : memory_map().allocate(space, bytes);
+  if (buffer == nullptr) run_out_of_memory(bytes);
+  buffer->allocated_at = CallStack::capture();
+  name_new_buffer(*buffer);
+  *pointer = to_pointer(buffer->start);
+  return buffer;
+}
+
+void free_buffer(const void* pointer, bool pinned) {
+  if (pointer == nullptr) return;
+  Buffer& buffer = buffer_to_free(pointer, pinned);
+  require_no_capture();
+  if (!buffer.is_pooled) queue().host_waits_for_device();
+  queue().check_host_access(buffer, Access::write, buffer.range(),
+                            "cudaFree, which does not wait for memory from cudaMallocAsync,");
+  release_buffer(buffer);
+}
+
+size_t allocate_rows(void** pointer, size_t row_bytes, size_t rows) {
+  constexpr size_t row_alignment = 512;
+  const size_t pitch = (row_bytes + row_alignment - 1) / row_alignment * row_alignment;
+  if (Buffer* buffer = allocate(pointer, Space::device,
+                                rows == 0 ? 0 : Rows{0, pitch, rows, pitch}.hull().size())) {
+    buffer->row_bytes = row_bytes;
+    buffer->pitch = pitch;
+  }
+  return pitch;
+}
 
 extern "C" {
 
@@ -131,25 +150,24 @@ cudaError_t cudaMalloc(void** pointer, size_t bytes) {
 
 cudaError_t cudaMallocAsync(void** pointer, size_t bytes, cudaStream_t stream) {
   return api_call(__func__, [&] {
-    const StreamId id = queue().stream_of(stream);
-    if (Buffer* buffer = allocate(pointer, Space::device, bytes))
-      submit_lifetime(id, *buffer, "allocation");
+    const StreamId id = stream_for_library(stream, "cudaMallocAsync");
+    Buffer* const buffer = allocate(pointer, Space::device, bytes);
+    if (buffer == nullptr) return;
+    buffer->is_pooled = true;
+    submit_lifetime(id, *buffer, "allocation");
   });
 }
 
 cudaError_t cudaMallocPitch(void** pointer, size_t* pitch, size_t row_bytes, size_t rows) {
-  return api_call(__func__, [&] {
-    constexpr size_t row_alignment = 512;
-    result_at(pitch) = (row_bytes + row_alignment - 1) / row_alignment * row_alignment;
-    allocate(pointer, Space::device, rows == 0 ? 0 : Rows{0, *pitch, rows, *pitch}.hull().size());
-  });
+  return api_call(__func__, [&] { result_at(pitch) = allocate_rows(pointer, row_bytes, rows); });
 }
 
-cudaError_t cudaMallocManaged(void** pointer, size_t bytes, unsigned /*flags*/) {
+cudaError_t cudaMallocManaged(void** pointer, size_t bytes, unsigned flags) {
   return api_call(__func__, [&] {
+    require(flags == cudaMemAttachGlobal || flags == cudaMemAttachHost,
+            "those are no flags for managed memory.");
     if (allocate(pointer, Space::managed, bytes) == nullptr) return;
     std::memset(*pointer, unwritten_filler, bytes);
-    watch_all_host_accesses();
   });
 }
 
@@ -173,7 +191,7 @@ cudaError_t cudaFreeAsync(void* pointer, cudaStream_t stream) {
   return api_call(__func__, [&] {
     if (pointer == nullptr) return;
     Buffer& buffer = buffer_to_free(pointer, /*pinned=*/false);
-    submit_lifetime(queue().stream_of(stream), buffer, "free");
+    submit_lifetime(stream_for_library(stream, "cudaFreeAsync"), buffer, "free");
     release_buffer(buffer);
   });
 }
@@ -195,9 +213,10 @@ cudaError_t cudaHostRegister(void* pointer, size_t bytes, unsigned /*flags*/) {
 cudaError_t cudaHostUnregister(void* pointer) {
   return api_call(__func__, [&] {
     Buffer* const buffer = memory_map().find(to_address(pointer));
-    require(buffer != nullptr && buffer->space == Space::registered &&
-                buffer->start == to_address(pointer),
+    require(buffer != nullptr && buffer->space == Space::registered,
             "this pointer was not given to cudaHostRegister.", cudaErrorHostMemoryNotRegistered);
+    require(buffer->start == to_address(pointer),
+            "this is not the start of the memory that was registered.");
     queue().host_waits_for_device();
     memory_map().release(*buffer);
   });
@@ -213,9 +232,8 @@ cudaError_t cudaHostGetDevicePointer(void** on_device, void* on_host, unsigned /
 
 cudaError_t cudaMemGetInfo(size_t* free_bytes, size_t* total_bytes) {
   return api_call(__func__, [&] {
-    if (total_bytes != nullptr) *total_bytes = limits::memory_bytes;
-    if (free_bytes != nullptr)
-      *free_bytes = limits::memory_bytes - memory_map().allocated_bytes(/*on_host=*/false);
+    if (total_bytes != nullptr) *total_bytes = host_memory_bytes();
+    if (free_bytes != nullptr) *free_bytes = free_memory_bytes();
   });
 }
 
@@ -225,23 +243,57 @@ cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const vo
     const bool inside = buffer != nullptr && buffer->range().contains(to_address(pointer));
     const cudaMemoryType type = memory_type_of(inside ? buffer : nullptr);
     void* const same = const_cast<void*>(pointer);
-    result_at(attributes) = {type, 0, type == cudaMemoryTypeUnregistered ? nullptr : same,
-                             type == cudaMemoryTypeDevice ? nullptr : same};
+    result_at(attributes) = {};
+    attributes->type = type;
+    attributes->device = type == cudaMemoryTypeUnregistered ? cudaInvalidDeviceId : 0;
+    attributes->devicePointer = type == cudaMemoryTypeUnregistered ? nullptr : same;
+    attributes->hostPointer = type == cudaMemoryTypeDevice ? nullptr : same;
   });
 }
 
+// The rest only tune a GPU.
+
+#if CUDART_VERSION >= 13000
+cudaError_t cudaMemPrefetchAsync(const void* pointer, size_t bytes, cudaMemLocation /*place*/,
+                                 unsigned /*flags*/, cudaStream_t stream) {
+  return prefetch(pointer, bytes, stream);
+}
+
+cudaError_t cudaMemAdvise(const void* pointer, size_t bytes, cudaMemoryAdvise /*advice*/,
+                          cudaMemLocation /*place*/) {
+  return api_call(__func__, [&] { require_managed(pointer, bytes); });
+}
+#else
 cudaError_t cudaMemPrefetchAsync(const void* pointer, size_t bytes, int /*device*/,
                                  cudaStream_t stream) {
-  return api_call(__func__, [&] {
-    queue().stream_of(stream);
-    require_managed(pointer, bytes);
-  });
+  return prefetch(pointer, bytes, stream);
 }
 
 cudaError_t cudaMemAdvise(const void* pointer, size_t bytes, cudaMemoryAdvise /*advice*/,
                           int /*device*/) {
   return api_call(__func__, [&] { require_managed(pointer, bytes); });
 }
+#endif
+
+cudaError_t cudaStreamAttachMemAsync(cudaStream_t stream, void* pointer, size_t bytes,
+                                     unsigned /*flags*/) {
+  return api_call(__func__, [&] {
+    queue().stream_of(stream);
+    require_managed(pointer, bytes);
+  });
+}
+
+cudaError_t cudaDeviceGetDefaultMemPool(cudaMemPool_t* pool, int /*device*/) {
+  return api_call(__func__,
+                  [&] { result_at(pool) = reinterpret_cast<cudaMemPool_t>(&memory_map()); });
+}
+
+cudaError_t cudaMemPoolSetAttribute(cudaMemPool_t /*pool*/, cudaMemPoolAttr /*attribute*/,
+                                    void* /*value*/) {
+  return cudaSuccess;
+}
+
+cudaError_t cudaMemPoolTrimTo(cudaMemPool_t /*pool*/, size_t /*kept_bytes*/) { return cudaSuccess; }
 }
 
 }  // namespace ladder::cpu_device

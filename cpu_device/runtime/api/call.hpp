@@ -19,7 +19,8 @@ class DeviceLock {
   ~DeviceLock();
 };
 
-/// Runs `run(body)` under the lock, and turns a `Failure` that it throws into a status.
+/// Runs `run(body)` under the lock, and turns a `Failure` that it throws into a status. Once the
+/// host knows of a kernel's fault, that is the status.
 cudaError_t guarded_call(const char* name, void (*run)(const void* body), const void* body);
 
 /// For cuBLAS and cuRAND, whose failures `cudaGetLastError` does not see.
@@ -47,8 +48,5 @@ Value& result_at(Value* pointer) {
   require(pointer != nullptr, "it was given no place for its result. Is an & missing?");
   return *pointer;
 }
-
-/// Throws a `Failure` if a kernel has faulted.
-void require_working_device();
 
 }  // namespace ladder::cpu_device

@@ -9,7 +9,9 @@
 #include "cpu_device/runtime/memory/host_access.hpp"
 #include "cpu_device/runtime/memory/host_heap.hpp"
 #include "cpu_device/runtime/memory/program_image.hpp"
+#include "cpu_device/runtime/streams/capture.hpp"
 #include "cpu_device/runtime/streams/loans.hpp"
+#include "cpu_device/runtime/streams/timing.hpp"
 
 namespace ladder::cpu_device {
 namespace {
@@ -43,7 +45,7 @@ void carry_over_unwritten(const Operand& to, const Operand& from) {
     bool filled = false;
     for_each_unwritten_run(*from.buffer, from.rows.row(i), [&](size_t offset, size_t bytes) {
       if (!to_host)
-        return to.buffer->written.set(target.start + offset - to.buffer->start, bytes, false);
+        return to.buffer->written.remove(target.start + offset - to.buffer->start, bytes);
       std::memset(to_pointer(target.start + offset), unwritten_filler, bytes);
       filled = true;
     });
@@ -96,11 +98,7 @@ void copy_flat(void* to, const void* from, size_t bytes, cudaMemcpyKind kind,
 }
 
 /// Even without "Async" in its name, a memset of device memory returns before it has run.
-void run_memset(const Rows& rows, int value, std::optional<cudaStream_t> stream) {
-  check_named_objects(to_pointer(rows.start), nullptr, rows.row_bytes);
-  const StreamId id = queue().stream_of(stream.value_or(nullptr));
-  if (rows.row_bytes == 0 || rows.count == 0) return;
-  require(rows.pitch >= rows.row_bytes, "the pitch is less than the width. Both are in bytes.");
+void set_rows(const Rows& rows, int value, StreamId stream, bool is_async) {
   const Operand to = resolve(rows, Side::device, "the target");
   const Unguarded target = to.unguarded();
   for (size_t i = 0; i < rows.count; ++i)
@@ -113,35 +111,44 @@ void run_memset(const Rows& rows, int value, std::optional<cudaStream_t> stream)
                         static_cast<double>(rows.bytes()) / speeds::memory_bytes_per_second,
                         {}};
   to.add_to(submission, Access::write);
-  queue().submit(id, std::move(submission));
-  if (!stream && to.buffer->host_may_touch()) queue().host_waits_for(id);
+  queue().submit(stream, std::move(submission));
+  if (!is_async && to.buffer->host_may_touch()) queue().host_waits_for(stream);
 }
 
+void run_memset(const Rows& rows, int value, std::optional<cudaStream_t> stream) {
+  queue().stream_of(stream.value_or(nullptr));
+  if (rows.row_bytes == 0 || rows.count == 0) return;
+  require(rows.pitch >= rows.row_bytes || rows.count == 1,
+          "the pitch is less than the width. Both are in bytes.");
+  enqueue(stream.value_or(nullptr),
+          [=](StreamId id) { set_rows(rows, value, id, stream.has_value()); });
+}
+
+/// The host's name for a device variable stands for it. A managed variable is itself.
 Buffer& variable_at(const void* symbol) {
   Buffer* const buffer = memory_map().find(to_address(symbol));
   require(buffer != nullptr && buffer->variable && buffer->start == to_address(symbol),
           "that is no __device__ or __constant__ variable. Pass the variable itself, without & or "
           "quotes.",
           cudaErrorInvalidSymbol);
-  return *buffer;
+  return buffer->on_device == nullptr ? *buffer : *buffer->on_device;
 }
 
 char* inside_variable(const void* symbol, size_t offset) {
   return to_pointer(variable_at(symbol).start + offset);
 }
 
-}  // namespace
+/// A copy within device memory never blocks. One into pageable memory, or from host to host, always
+/// does.
+bool blocks_host(const Operand& to, const Operand& from, bool is_async) {
+  if (to.is_pageable() || (!to.is_on_device() && !from.is_on_device())) return true;
+  const auto is_device_only = [](const Operand& one) {
+    return one.is_on_device() && !one.buffer->host_may_touch();
+  };
+  return !is_async && !(is_device_only(to) && is_device_only(from));
+}
 
-std::int64_t host_write_count() { return host_writes; }
-
-void run_copy(const Copy& copy, std::optional<cudaStream_t> stream) {
-  const StreamId id = queue().stream_of(stream.value_or(nullptr));
-  require(copy.kind >= cudaMemcpyHostToHost && copy.kind <= cudaMemcpyDefault,
-          "that is no direction.", cudaErrorInvalidMemcpyDirection);
-  if (copy.row_bytes == 0 || copy.rows == 0) return;
-  require(copy.to_pitch >= copy.row_bytes && copy.from_pitch >= copy.row_bytes,
-          "a pitch is less than the width. Pitches and the width are all in bytes.",
-          cudaErrorInvalidPitchValue);
+void copy_rows(const Copy& copy, StreamId stream, bool is_async) {
   const Operand to = resolve({to_address(copy.to), copy.row_bytes, copy.rows, copy.to_pitch},
                              side_of(copy.kind, cudaMemcpyHostToDevice), "the target");
   const Operand from = resolve({to_address(copy.from), copy.row_bytes, copy.rows, copy.from_pitch},
@@ -154,15 +161,25 @@ void run_copy(const Copy& copy, std::optional<cudaStream_t> stream) {
   check_against_loans(to.rows, Access::write, "the " + submission.name);
   from.add_to(submission, Access::read);
   to.add_to(submission, Access::write);
-  queue().submit(id, std::move(submission));
+  queue().submit(stream, std::move(submission));
 
-  // A copy within the device never blocks, and one into pageable memory always does.
-  const bool within_device = copy.kind != cudaMemcpyHostToDevice && to.is_on_device() &&
-                             from.is_on_device() && to.buffer->space != Space::managed;
-  if (to.is_pageable() || (!stream && !within_device)) {
-    queue().host_waits_for(id);
-    require_working_device();
-  }
+  if (blocks_host(to, from, is_async)) queue().host_waits_for(stream);
+  if (is_async && to.is_pageable() && from.is_on_device()) timing().note_blocking_download(stream);
+}
+
+}  // namespace
+
+std::int64_t host_write_count() { return host_writes; }
+
+void run_copy(const Copy& copy, std::optional<cudaStream_t> stream) {
+  queue().stream_of(stream.value_or(nullptr));
+  if (copy.row_bytes == 0 || copy.rows == 0) return;
+  require(copy.kind >= cudaMemcpyHostToHost && copy.kind <= cudaMemcpyDefault,
+          "that is no direction.", cudaErrorInvalidMemcpyDirection);
+  require(copy.to_pitch >= copy.row_bytes && copy.from_pitch >= copy.row_bytes,
+          "a pitch is less than the width. Pitches and the width are all in bytes.",
+          copy.rows == 1 ? cudaErrorInvalidValue : cudaErrorInvalidPitchValue);
+  enqueue(stream.value_or(nullptr), [=](StreamId id) { copy_rows(copy, id, stream.has_value()); });
 }
 
 extern "C" {
@@ -217,7 +234,6 @@ cudaError_t cudaMemset2DAsync(void* to, size_t pitch, int value, size_t row_byte
 cudaError_t cudaGetSymbolAddress(void** pointer, const void* symbol) {
   return api_call(__func__, [&] {
     result_at(pointer) = inside_variable(symbol, 0);
-    variable_at(symbol).address_given = true;
   });
 }
 

@@ -1,24 +1,40 @@
 // The device's description, and the calls that act on it as a whole.
 #include <cstring>
 
+#include <cuda_profiler_api.h>
+#include <map>
 #include "cpu_device/runtime/api/call.hpp"
 #include "cpu_device/runtime/api/handles.hpp"
 #include "cpu_device/runtime/limits.hpp"
 #include "cpu_device/runtime/memory/memory_map.hpp"
 #include "cpu_device/runtime/reporting/findings.hpp"
+#include "cpu_device/runtime/streams/capture.hpp"
 #include "cpu_device/runtime/streams/queue.hpp"
 
 namespace ladder::cpu_device {
 namespace {
 
+constexpr int clock_kilohertz = 1'000'000;
+constexpr int bus_bits = 128;
+constexpr int memory_kilohertz =
+    static_cast<int>(speeds::memory_bytes_per_second / (2 * bus_bits / 8.0) / 1e3);
+
+unsigned device_flags = 0;
+
+/// They tune a GPU, and change nothing here.
+std::map<cudaLimit, size_t>& chosen_limits() {
+  static auto& all = *new std::map<cudaLimit, size_t>{{cudaLimitStackSize, 1 << 10},
+                                                      {cudaLimitPrintfFifoSize, 1 << 20},
+                                                      {cudaLimitMallocHeapSize, 8 << 20}};
+  return all;
+}
+
 cudaDeviceProp describe_device() {
   cudaDeviceProp device{};
   std::strcpy(device.name, "CPU device");
-  device.major = 7;
-  device.minor = 5;
-  device.clockRate = 1'000'000;
+  device.major = limits::architecture / 10;
+  device.minor = limits::architecture % 10;
   device.multiProcessorCount = limits::multiprocessors;
-  device.singleToDoublePrecisionPerfRatio = 2;
 
   device.warpSize = limits::warp_lanes;
   device.maxThreadsPerBlock = limits::block_threads;
@@ -33,20 +49,24 @@ cudaDeviceProp describe_device() {
   device.sharedMemPerMultiprocessor = limits::multiprocessor_shared_bytes;
   device.reservedSharedMemPerBlock = limits::reserved_shared_bytes;
 
-  device.totalGlobalMem = limits::memory_bytes;
+  device.totalGlobalMem = host_memory_bytes();
   device.totalConstMem = size_t{64} << 10;
   device.l2CacheSize = 1 << 20;
   device.memPitch = INT32_MAX;
   device.textureAlignment = 512;
-  device.memoryBusWidth = 128;
-  const double bytes_per_cycle = 2 * device.memoryBusWidth / 8.0;
-  device.memoryClockRate =
-      static_cast<int>(speeds::memory_bytes_per_second / bytes_per_cycle / 1e3);
+  device.texturePitchAlignment = 32;
+  device.memoryBusWidth = bus_bits;
 
   device.asyncEngineCount = 2;
-  device.deviceOverlap = device.concurrentKernels = device.canMapHostMemory = 1;
+  device.concurrentKernels = device.canMapHostMemory = device.hostRegisterSupported = 1;
   device.unifiedAddressing = device.managedMemory = device.concurrentManagedAccess = 1;
-  device.memoryPoolsSupported = 1;
+  device.memoryPoolsSupported = device.cooperativeLaunch = 1;
+#if CUDART_VERSION < 13000
+  device.clockRate = clock_kilohertz;
+  device.memoryClockRate = memory_kilohertz;
+  device.singleToDoublePrecisionPerfRatio = 2;
+  device.deviceOverlap = 1;
+#endif
   return device;
 }
 
@@ -65,14 +85,14 @@ size_t attribute_of(cudaDeviceAttr attribute) {
       {cudaDevAttrWarpSize, device.warpSize},
       {cudaDevAttrMaxPitch, device.memPitch},
       {cudaDevAttrMaxRegistersPerBlock, device.regsPerBlock},
-      {cudaDevAttrClockRate, device.clockRate},
-      {cudaDevAttrGpuOverlap, device.deviceOverlap},
+      {cudaDevAttrClockRate, clock_kilohertz},
+      {cudaDevAttrGpuOverlap, 1},
       {cudaDevAttrMultiProcessorCount, device.multiProcessorCount},
       {cudaDevAttrIntegrated, device.integrated},
       {cudaDevAttrCanMapHostMemory, device.canMapHostMemory},
-      {cudaDevAttrComputeMode, device.computeMode},
+      {cudaDevAttrComputeMode, cudaComputeModeDefault},
       {cudaDevAttrConcurrentKernels, device.concurrentKernels},
-      {cudaDevAttrMemoryClockRate, device.memoryClockRate},
+      {cudaDevAttrMemoryClockRate, memory_kilohertz},
       {cudaDevAttrGlobalMemoryBusWidth, device.memoryBusWidth},
       {cudaDevAttrL2CacheSize, device.l2CacheSize},
       {cudaDevAttrMaxThreadsPerMultiProcessor, device.maxThreadsPerMultiProcessor},
@@ -83,13 +103,28 @@ size_t attribute_of(cudaDeviceAttr attribute) {
       {cudaDevAttrMaxSharedMemoryPerMultiprocessor, device.sharedMemPerMultiprocessor},
       {cudaDevAttrMaxRegistersPerMultiprocessor, device.regsPerMultiprocessor},
       {cudaDevAttrManagedMemory, device.managedMemory},
-      {cudaDevAttrSingleToDoublePrecisionPerfRatio, device.singleToDoublePrecisionPerfRatio},
+      {cudaDevAttrSingleToDoublePrecisionPerfRatio, 2},
       {cudaDevAttrPageableMemoryAccess, device.pageableMemoryAccess},
       {cudaDevAttrConcurrentManagedAccess, device.concurrentManagedAccess},
       {cudaDevAttrCooperativeLaunch, device.cooperativeLaunch},
       {cudaDevAttrMaxSharedMemoryPerBlockOptin, device.sharedMemPerBlockOptin},
       {cudaDevAttrMaxBlocksPerMultiprocessor, device.maxBlocksPerMultiProcessor},
       {cudaDevAttrReservedSharedMemoryPerBlock, device.reservedSharedMemPerBlock},
+      {cudaDevAttrTextureAlignment, device.textureAlignment},
+      {cudaDevAttrTexturePitchAlignment, device.texturePitchAlignment},
+      {cudaDevAttrKernelExecTimeout, 0},
+      {cudaDevAttrEccEnabled, device.ECCEnabled},
+      {cudaDevAttrTccDriver, device.tccDriver},
+      {cudaDevAttrPciBusId, device.pciBusID},
+      {cudaDevAttrPciDeviceId, device.pciDeviceID},
+      {cudaDevAttrPciDomainId, device.pciDomainID},
+      {cudaDevAttrStreamPrioritiesSupported, device.streamPrioritiesSupported},
+      {cudaDevAttrIsMultiGpuBoard, device.isMultiGpuBoard},
+      {cudaDevAttrHostNativeAtomicSupported, device.hostNativeAtomicSupported},
+      {cudaDevAttrHostRegisterSupported, device.hostRegisterSupported},
+      {cudaDevAttrMaxPersistingL2CacheSize, device.persistingL2CacheMaxSize},
+      {cudaDevAttrMaxAccessPolicyWindowSize, device.accessPolicyMaxWindowSize},
+      {cudaDevAttrClusterLaunch, device.clusterLaunch},
       {cudaDevAttrMemoryPoolsSupported, device.memoryPoolsSupported},
   };
   for (const auto& [known, value] : values) {
@@ -106,8 +141,11 @@ void require_device(int device) {
 
 extern "C" {
 
+/// A kernel's fault makes no difference to this one.
 cudaError_t cudaGetDeviceCount(int* count) {
-  return api_call(__func__, [&] { result_at(count) = 1; });
+  if (count == nullptr) return api_call(__func__, [&] { result_at(count); });
+  *count = 1;
+  return cudaSuccess;
 }
 
 cudaError_t cudaGetDevice(int* device) {
@@ -144,8 +182,8 @@ cudaError_t cudaRuntimeGetVersion(int* version) { return cudaDriverGetVersion(ve
 
 cudaError_t cudaDeviceSynchronize() {
   return api_call(__func__, [] {
+    require_no_capture();
     queue().host_waits_for_device();
-    require_working_device();
   });
 }
 
@@ -163,14 +201,37 @@ cudaError_t cudaDeviceReset() {
   });
 }
 
+#if CUDART_VERSION < 13000
+cudaError_t cudaThreadSynchronize() { return cudaDeviceSynchronize(); }
+
+cudaError_t cudaThreadExit() { return cudaDeviceReset(); }
+#endif
+
 // These tune a GPU, and change no result.
-cudaError_t cudaSetDeviceFlags(unsigned /*flags*/) { return cudaSuccess; }
-cudaError_t cudaDeviceSetLimit(cudaLimit /*limit*/, size_t /*bytes*/) { return cudaSuccess; }
+
+cudaError_t cudaSetDeviceFlags(unsigned flags) {
+  return api_call(__func__, [&] {
+    require((flags & ~cudaDeviceMask) == 0, "those are no flags for a device.");
+    device_flags = flags;
+  });
+}
+
+cudaError_t cudaGetDeviceFlags(unsigned* flags) {
+  return api_call(__func__, [&] { result_at(flags) = device_flags; });
+}
+
+cudaError_t cudaDeviceSetLimit(cudaLimit limit, size_t value) {
+  return api_call(__func__, [&] { chosen_limits()[limit] = value; });
+}
+
+cudaError_t cudaDeviceGetLimit(size_t* value, cudaLimit limit) {
+  return api_call(__func__, [&] { result_at(value) = chosen_limits()[limit]; });
+}
+
+cudaError_t cudaCtxResetPersistingL2Cache() { return cudaSuccess; }
+
 cudaError_t cudaDeviceSetCacheConfig(cudaFuncCache /*preference*/) { return cudaSuccess; }
 cudaError_t cudaDeviceSetSharedMemConfig(cudaSharedMemConfig /*bank_size*/) { return cudaSuccess; }
-cudaError_t cudaFuncSetCacheConfig(const void* /*kernel*/, cudaFuncCache /*preference*/) {
-  return cudaSuccess;
-}
 cudaError_t cudaProfilerStart() { return cudaSuccess; }
 cudaError_t cudaProfilerStop() { return cudaSuccess; }
 }

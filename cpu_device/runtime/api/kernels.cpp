@@ -1,159 +1,186 @@
 // Launching kernels, and asking about them.
-#include <fmt/core.h>
 
-#include <algorithm>
-#include <map>
-#include <utility>
-
-#include "common/report/units.hpp"
+#include <cstring>
+#include <vector>
 #include "cpu_device/runtime/api/call.hpp"
-#include "cpu_device/runtime/execution/launch.hpp"
-#include "cpu_device/runtime/lasting.hpp"
+#include "cpu_device/runtime/checks/checked_launch.hpp"
+#include "cpu_device/runtime/debugger/debugger.hpp"
+#include "cpu_device/runtime/kernels/launch_limits.hpp"
+#include "cpu_device/runtime/memory/memory_map.hpp"
+#include "cpu_device/runtime/profile/launch_counts.hpp"
 #include "cpu_device/runtime/reporting/findings.hpp"
+#include "cpu_device/runtime/streams/capture.hpp"
 
 namespace ladder::cpu_device {
 namespace {
 
-constinit thread_local const KernelCall* announced_call = nullptr;
-
-struct KernelRecord {
-  size_t dynamic_limit_bytes = limits::default_shared_bytes;
-  bool opted_in = false;
-  size_t static_shared_bytes = 0;  ///< Known once the kernel has run.
+struct Configuration {
+  dim3 grid;
+  dim3 block;
+  size_t shared_bytes;
+  cudaStream_t stream;
+  bool is_cooperative = false;
 };
 
-using KernelRecords = std::map<const void*, KernelRecord>;
+/// An argument of one launch may make another, so what <<< >>> says goes on a stack.
+thread_local std::vector<Configuration> configurations;
 
-/// Where the compiler chose the function, any kernel's permission may be this one's.
-KernelRecord permissions_of(const void* kernel, bool deduced) {
-  auto& records = lasting<KernelRecords>();
-  KernelRecord found = records[kernel];
-  for (const auto& [other_kernel, other] : records) {
-    if (deduced && other.dynamic_limit_bytes > found.dynamic_limit_bytes) found = other;
-  }
-  return found;
+engine::u64 launch_count = 0;
+
+std::vector<char> packed_arguments(const engine::Kernel& kernel, void** arguments) {
+  std::vector<char> packed(kernel.parameter_offsets.back());
+  const std::vector<ptx::Variable>& parameters = kernel.function->parameters;
+  require(arguments != nullptr || parameters.empty(), "it was given no arguments.");
+  for (size_t i = 0; i < parameters.size(); ++i)
+    std::memcpy(&packed[kernel.parameter_offsets[i]], arguments[i], parameters[i].bytes);
+  return packed;
 }
 
-[[noreturn]] void reject_launch(const std::string& reason,
-                                cudaError_t error = cudaErrorInvalidConfiguration) {
-  throw Failure{error, reason, Kind::launch};
+/// The driver's memory, through which a cooperative launch's blocks meet.
+Buffer& new_workspace() {
+  constexpr size_t bytes = 8;
+  Buffer* const workspace = memory_map().allocate(Space::device, bytes);
+  require(workspace != nullptr, "there is no memory left.", cudaErrorMemoryAllocation);
+  workspace->written.add(0, bytes);
+  return *workspace;
 }
 
-void check_extent(dim3 extent, const int (&limits)[3], const char* whole, const char* parts) {
-  const unsigned sizes[] = {extent.x, extent.y, extent.z};
-  for (int axis = 0; axis < 3; ++axis) {
-    if (sizes[axis] == 0) {
-      reject_launch(
-          fmt::format("its {} has 0 {} in {}.\nDoes a division round down, or is there "
-                      "nothing to do?",
-                      whole, parts, "xyz"[axis]));
-    }
-    if (sizes[axis] > static_cast<unsigned>(limits[axis])) {
-      reject_launch(fmt::format(
-          "its {} has {} {} in {}, and the limit is {}.\nHow else can the "
-          "work be divided? In <<< >>> the grid comes first.",
-          whole, format_count(sizes[axis]), parts, "xyz"[axis], format_count(limits[axis])));
-    }
-  }
+void run_kernel(KernelEntry& kernel, engine::GridShape shape, std::span<const char> parameters,
+                StreamId stream) {
+  if (device_fault() != cudaSuccess) return;
+  Buffer* const workspace = shape.is_cooperative ? &new_workspace() : nullptr;
+  shape.workspace = workspace == nullptr ? 0 : workspace->start;
+  shape.launch_number = ++launch_count;
+  CheckedLaunch launch(kernel, shape, parameters);
+
+  std::vector<engine::Observer*> observers;
+  std::optional<LaunchCounts> counts;
+  if (profiler != nullptr) observers.push_back(&counts.emplace(*profiler, kernel));
+  if (engine::Observer* stopper = debugger()) observers.push_back(stopper);
+
+  Submission submission = launch.run(observers);
+  std::erase_if(submission.uses, [&](const BufferUse& use) { return use.buffer == workspace; });
+  if (workspace != nullptr) memory_map().release(*workspace);
+  queue().submit(stream, std::move(submission));
 }
 
-void check_shape(const LaunchShape& shape, size_t dynamic_limit_bytes) {
-  check_extent(shape.block, limits::block_extent, "block", "threads");
-  check_extent(shape.grid, limits::grid_extent, "grid", "blocks");
-  const dim3 block = shape.block;
-  if (block.x * block.y * block.z > limits::block_threads) {
-    reject_launch(
-        fmt::format("its block has {} x {} x {} threads, and the limit is {} in all.\nHow "
-                    "else can the work be divided?",
-                    block.x, block.y, block.z, format_count(limits::block_threads)));
-  }
-  if (shape.shared_bytes > dynamic_limit_bytes) {
-    reject_launch(fmt::format("it asks for {} bytes of dynamic shared memory, and may have {}.\n"
-                              "cudaFuncSetAttribute can raise that limit. Is the third value in "
-                              "<<< >>> meant to be the stream?",
-                              format_count(static_cast<double>(shape.shared_bytes)),
-                              format_count(static_cast<double>(dynamic_limit_bytes))),
-                  cudaErrorInvalidValue);
-  }
-}
-
-void launch_kernel(const void* kernel, const KernelCall& call, const LaunchShape& shape,
-                   void** arguments) {
-  require_working_device();
-  const StreamId stream = queue().stream_of(shape.stream);
-  const KernelRecord permissions = permissions_of(kernel, call.deduced);
-  check_shape(shape, permissions.dynamic_limit_bytes);
-
-  Launch launch(call, arguments, shape,
-                permissions.opted_in ? limits::opt_in_shared_bytes : limits::default_shared_bytes);
-  queue().submit(stream, launch.run());
-  size_t& static_bytes = lasting<KernelRecords>()[kernel].static_shared_bytes;
-  static_bytes = std::max(static_bytes, launch.static_shared_bytes);
+cudaError_t launch_kernel(const void* function, const Configuration& how, void** arguments) {
+  const std::string call =
+      is_kernel(function) ? "The launch of " + kernel_at(function).name : "A launch";
+  return api_call(call.c_str(), [&] {
+    KernelEntry& kernel = kernel_at(function);
+    if (kernel.code().function->needs_cluster) refuse_feature("clusters of blocks");
+    const engine::GridShape shape{.blocks = {how.grid.x, how.grid.y, how.grid.z},
+                                  .threads = {how.block.x, how.block.y, how.block.z},
+                                  .dynamic_shared_bytes = how.shared_bytes,
+                                  .multiprocessors = limits::multiprocessors,
+                                  .is_cooperative = how.is_cooperative};
+    check_launch(kernel, shape);
+    enqueue(how.stream, [&kernel, shape, parameters = packed_arguments(kernel.code(), arguments)](
+                            StreamId stream) { run_kernel(kernel, shape, parameters, stream); });
+  });
 }
 
 }  // namespace
 
-void announce_launch(const KernelCall* call) { announced_call = call; }
+extern "C" {
 
-void expect_launch_bounds(int most_threads, int /*least_blocks*/, int /*most_cluster_blocks*/) {
-  const size_t threads = kernel_thread().launch->scheduler.threads().size();
-  if (threads <= static_cast<size_t>(most_threads)) return;
-  report(
-      Kind::launch, here(),
-      fmt::format("This kernel is launched with {} threads in a block, and its __launch_bounds__ "
-                  "allow {}.\nOn a GPU it would not start. Which of the two should change?",
-                  threads, most_threads));
-  Scheduler::abandon(cudaErrorInvalidValue);
+unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t shared_bytes,
+                                     cudaStream_t stream) {
+  configurations.push_back({grid, block, shared_bytes, stream});
+  return 0;
 }
 
-extern "C" {
+cudaError_t __cudaPopCallConfiguration(dim3* grid, dim3* block, size_t* shared_bytes,
+                                       void* stream) {
+  if (configurations.empty()) {
+    return api_call("A launch", [] {
+      throw Failure{cudaErrorMissingConfiguration,
+                    "the kernel is called without <<<blocks, threads>>>.", Kind::launch};
+    });
+  }
+  const Configuration newest = configurations.back();
+  configurations.pop_back();
+  *grid = newest.grid;
+  *block = newest.block;
+  *shared_bytes = newest.shared_bytes;
+  *static_cast<cudaStream_t*>(stream) = newest.stream;
+  return cudaSuccess;
+}
 
 cudaError_t cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** arguments,
                              size_t shared_bytes, cudaStream_t stream) {
-  const KernelCall* const call = std::exchange(announced_call, nullptr);
-  if (call == nullptr) refuse_feature("cudaLaunchKernel with the kernel in a void* variable");
-  const std::string name = std::string("The launch of ") + call->names.kernel;
-  return api_call(running_thread == nullptr ? name.c_str() : "a launch", [&] {
-    launch_kernel(kernel, *call, {grid, block, shared_bytes, stream}, arguments);
-  });
+  return launch_kernel(kernel, {grid, block, shared_bytes, stream}, arguments);
 }
 
-cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* kernel) {
+cudaError_t __cudaLaunchKernel(cudaKernel_t kernel, dim3 grid, dim3 block, void** arguments,
+                               size_t shared_bytes, cudaStream_t stream) {
+  return launch_kernel(kernel, {grid, block, shared_bytes, stream}, arguments);
+}
+
+cudaError_t cudaLaunchCooperativeKernel(const void* kernel, dim3 grid, dim3 block, void** arguments,
+                                        size_t shared_bytes, cudaStream_t stream) {
+  return launch_kernel(kernel, {grid, block, shared_bytes, stream, /*is_cooperative=*/true},
+                       arguments);
+}
+
+/// The other attributes only tune a GPU.
+cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t* config, const void* kernel,
+                                void** arguments) {
+  Configuration how{config->gridDim, config->blockDim, config->dynamicSmemBytes, config->stream};
+  for (const cudaLaunchAttribute& attribute : std::span(config->attrs, config->numAttrs)) {
+    const auto& cluster = attribute.val.clusterDim;
+    if (attribute.id == cudaLaunchAttributeCooperative)
+      how.is_cooperative = attribute.val.cooperative != 0;
+    if (attribute.id == cudaLaunchAttributeClusterDimension &&
+        cluster.x * cluster.y * cluster.z > 1)
+      refuse_feature("clusters of blocks");
+  }
+  return launch_kernel(kernel, how, arguments);
+}
+
+cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* function) {
   return api_call(__func__, [&] {
-    const KernelRecord& record = lasting<KernelRecords>()[kernel];
+    const KernelEntry& kernel = kernel_at(function);
     result_at(attributes) = {};
-    attributes->sharedSizeBytes = record.static_shared_bytes;
-    attributes->maxDynamicSharedSizeBytes = static_cast<int>(record.dynamic_limit_bytes);
-    attributes->maxThreadsPerBlock = limits::block_threads;
+    attributes->sharedSizeBytes = kernel.code().static_shared_bytes();
+    attributes->maxDynamicSharedSizeBytes = static_cast<int>(kernel.most_dynamic_shared_bytes());
+    attributes->maxThreadsPerBlock = kernel.most_threads();
     attributes->numRegs = 32;  // The most that never limits occupancy.
-    attributes->ptxVersion = attributes->binaryVersion = 75;
+    attributes->ptxVersion = attributes->binaryVersion = kernel.program().module.architecture;
+    attributes->preferredShmemCarveout = cudaSharedmemCarveoutDefault;
   });
 }
 
-cudaError_t cudaFuncSetAttribute(const void* kernel, cudaFuncAttribute attribute, int value) {
+cudaError_t cudaFuncSetAttribute(const void* function, cudaFuncAttribute attribute, int value) {
   return api_call(__func__, [&] {
+    KernelEntry& kernel = kernel_at(function);
+    if (attribute == cudaFuncAttributePreferredSharedMemoryCarveout)
+      require(value >= -1 && value <= 100, "a carveout is a percentage.");
     if (attribute != cudaFuncAttributeMaxDynamicSharedMemorySize) return;
-    require(value >= 0 && value <= limits::opt_in_shared_bytes,
-            "a block can have at most 227 KiB of shared memory.");
-    KernelRecord& record = lasting<KernelRecords>()[kernel];
-    record.dynamic_limit_bytes = value;
-    record.opted_in = true;
+    require(
+        value >= 0 && value + kernel.code().static_shared_bytes() <= limits::opt_in_shared_bytes,
+        "a block can have at most 227 KiB of shared memory, static and dynamic together.");
+    kernel.chosen_dynamic_shared_bytes = value;
   });
 }
 
-// Static shared memory is left out. It is unknown before the first launch, and a grid that is sized
-// from this answer must be the same every time.
-cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, const void* /*kernel*/,
+cudaError_t cudaFuncSetCacheConfig(const void* function, cudaFuncCache /*preference*/) {
+  return api_call(__func__, [&] { kernel_at(function); });
+}
+
+cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, const void* function,
                                                           int block_threads, size_t shared_bytes) {
   return api_call(__func__, [&] {
     require(block_threads > 0, "a block needs at least one thread.");
-    const int warps = (block_threads - 1) / limits::warp_lanes + 1;
-    const int by_threads = limits::multiprocessor_threads / limits::warp_lanes / warps;
-    const auto by_shared = static_cast<int>(limits::multiprocessor_shared_bytes /
-                                            (shared_bytes + limits::reserved_shared_bytes));
-    const int fitting = std::min({limits::multiprocessor_blocks, by_threads, by_shared});
-    result_at(blocks) = block_threads <= limits::block_threads ? fitting : 0;
+    result_at(blocks) = resident_blocks(kernel_at(function), block_threads, shared_bytes);
   });
+}
+
+cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(
+    int* blocks, const void* function, int block_threads, size_t shared_bytes, unsigned /*flags*/) {
+  return cudaOccupancyMaxActiveBlocksPerMultiprocessor(blocks, function, block_threads,
+                                                       shared_bytes);
 }
 }
 

@@ -1,13 +1,13 @@
 #include "cpu_device/runtime/api/named_objects.hpp"
 
 #include <fmt/core.h>
-#include <ladder/objects.h>
 
 #include <array>
 #include <cstdint>
 #include <utility>
 
 #include "common/report/units.hpp"
+#include "cpu_device/runtime/memory/host_heap.hpp"
 #include "cpu_device/runtime/memory/memory_map.hpp"
 #include "cpu_device/runtime/reporting/failures.hpp"
 
@@ -18,16 +18,10 @@ namespace {
 constinit thread_local std::array<ByteRange, 2> named_objects;
 
 void check_named_object(ByteRange object, size_t bytes) {
-  const Buffer* buffer = memory_map().find(object.start);
-  if (buffer != nullptr && buffer->variable && !buffer->host_may_touch()) {
-    throw Failure{cudaErrorInvalidValue,
-                  fmt::format("{} is a device variable, whose address the host cannot take.\n"
-                              "Use cudaMemcpyToSymbol, cudaMemcpyFromSymbol or "
-                              "cudaGetSymbolAddress.",
-                              buffer->label()),
-                  Kind::wrong_memory};
-  }
-  if (bytes <= object.size()) return;
+  // Other checks know more of these.
+  if (bytes <= object.size() || memory_map().find(object.start) != nullptr ||
+      find_heap_block(object.start))
+    return;
   throw Failure{cudaErrorInvalidValue,
                 fmt::format("it takes {}, which run past the end of a variable of {}.\n{}",
                             count_of(static_cast<double>(bytes), "byte"),
@@ -40,11 +34,12 @@ void check_named_object(ByteRange object, size_t bytes) {
 
 }  // namespace
 
-void* note_object(const void* pointer, size_t bytes) {
-  if (bytes != SIZE_MAX) {
-    named_objects = {bytes_at(pointer, bytes), named_objects[0]};
-  }
-  return to_pointer(to_address(pointer));
+extern "C" void ladder_note_objects(const void* to, size_t to_bytes, const void* from,
+                                    size_t from_bytes) {
+  const auto object = [](const void* start, size_t bytes) {
+    return bytes == SIZE_MAX ? ByteRange() : bytes_at(start, bytes);
+  };
+  named_objects = {object(to, to_bytes), object(from, from_bytes)};
 }
 
 void check_named_objects(const void* to, const void* from, size_t bytes) {

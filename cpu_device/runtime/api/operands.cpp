@@ -50,6 +50,12 @@ void check_pageable(const Rows& rows, Side side, const std::string& role) {
 }
 
 void check_buffer(const Rows& rows, const Buffer& buffer, Side side, const std::string& role) {
+  if (buffer.on_device != nullptr) {
+    reject(Kind::wrong_memory,
+           fmt::format("{} is a device variable, whose address the host cannot take.\n"
+                       "Use cudaMemcpyToSymbol, cudaMemcpyFromSymbol or cudaGetSymbolAddress.",
+                       buffer.label()));
+  }
   if (buffer.freed) {
     reject(Kind::wrong_memory,
            fmt::format("{} is {}, which was freed at {}.\nWhat is the last use of that memory?",
@@ -86,7 +92,9 @@ void Operand::set_written(bool written) const {
   if (buffer == nullptr) return;
   buffer->written_by_host = true;
   for (size_t i = 0; i < rows.count; ++i) {
-    buffer->written.set(rows.row(i).start - buffer->start, rows.row_bytes, written);
+    const size_t offset = rows.row(i).start - buffer->start;
+    written ? buffer->written.add(offset, rows.row_bytes)
+            : buffer->written.remove(offset, rows.row_bytes);
   }
 }
 

@@ -1,11 +1,13 @@
-// Streams and events. All work is done by the time its call returns, so a query always says
-// "ready", and counts as a wait.
+// Streams and events.
+
 #include <optional>
 
 #include "cpu_device/runtime/api/call.hpp"
 #include "cpu_device/runtime/api/handles.hpp"
 #include "cpu_device/runtime/memory/host_access.hpp"
+#include "cpu_device/runtime/streams/capture.hpp"
 #include "cpu_device/runtime/streams/queue.hpp"
+#include "cpu_device/runtime/streams/timing.hpp"
 
 namespace ladder::cpu_device {
 namespace {
@@ -18,6 +20,7 @@ struct Event {
   bool timed = true;
   std::optional<Ticket> recorded;
   Mark mark;  ///< Empty until it is recorded, so that waiting for it waits for nothing.
+  std::optional<CapturePoint> captured{};
 };
 
 using Events = Handles<Event>;
@@ -30,27 +33,43 @@ void create_stream(cudaStream_t* stream, unsigned flags) {
 }
 
 void create_event(cudaEvent_t* event, unsigned flags) {
+  require(flags < 2 * cudaEventInterprocess, "those are no flags for an event.");
   result_at(event) = Events::create({(flags & cudaEventDisableTiming) == 0, std::nullopt, {}});
 }
 
-void wait_for_stream(cudaStream_t stream) {
-  queue().host_waits_for(queue().stream_of(stream));
-  require_working_device();
+const Mark& mark_of(cudaEvent_t handle) {
+  const Event& event = Events::get(handle);
+  require(!event.captured, "the event was recorded during a capture, which runs nothing.",
+          cudaErrorCapturedEvent);
+  return event.mark;
 }
 
-void wait_for_event(cudaEvent_t event) {
-  queue().host_waits(Events::get(event).mark);
-  require_working_device();
+/// A query is no wait, so the first few find the work unfinished, as they may on a GPU. A program
+/// that keeps asking is waiting, and then learns that the work is done.
+template <typename Find>
+cudaError_t query(const char* call, Find find_mark) {
+  constexpr int unanswered_queries = 2;
+  bool is_ready = false;
+  const cudaError_t status = api_call(call, [&] {
+    const Mark& mark = find_mark();
+    auto& queries = lasting<std::map<std::map<StreamId, std::int64_t>, int>>();
+    is_ready =
+        queue().order().is_finished(mark) || ++queries[mark.last_numbers] > unanswered_queries;
+    if (!is_ready) return;
+    queries.erase(mark.last_numbers);
+    queue().host_waits(mark);
+  });
+  return status == cudaSuccess && !is_ready ? cudaErrorNotReady : status;
 }
 
-template <typename Callback>
-void call_back(cudaStream_t stream, Callback callback) {
-  const StreamId id = queue().stream_of(stream);
-  queue().submit(id, {Job::bookkeeping, "callback", 0, {}});
-  queue().set_callback_stream(id);
-  recheck_host_accesses();
-  callback();
-  queue().set_callback_stream(std::nullopt);
+void call_back(cudaStream_t stream, const std::function<void()>& callback) {
+  enqueue(stream, [callback](StreamId id) {
+    queue().submit(id, {Job::bookkeeping, "callback", 0, {}});
+    queue().set_callback_stream(id);
+    recheck_host_accesses();
+    callback();
+    queue().set_callback_stream(std::nullopt);
+  });
 }
 
 double seconds_at(cudaEvent_t handle) {
@@ -86,6 +105,27 @@ cudaError_t cudaDeviceGetStreamPriorityRange(int* least, int* greatest) {
   return cudaSuccess;
 }
 
+cudaError_t cudaStreamGetFlags(cudaStream_t stream, unsigned* flags) {
+  return api_call(__func__, [&] {
+    result_at(flags) = queue().order().is_blocking(queue().stream_of(stream))
+                           ? cudaStreamDefault
+                           : cudaStreamNonBlocking;
+  });
+}
+
+cudaError_t cudaStreamGetPriority(cudaStream_t stream, int* priority) {
+  return api_call(__func__, [&] {
+    queue().stream_of(stream);
+    result_at(priority) = 0;
+  });
+}
+
+/// Its attributes only tune a GPU.
+cudaError_t cudaStreamSetAttribute(cudaStream_t stream, cudaStreamAttrID /*attribute*/,
+                                   const cudaStreamAttrValue* /*value*/) {
+  return api_call(__func__, [&] { queue().stream_of(stream); });
+}
+
 cudaError_t cudaStreamDestroy(cudaStream_t stream) {
   return api_call(__func__, [&] {
     const StreamId id = queue().stream_of(stream);
@@ -97,29 +137,34 @@ cudaError_t cudaStreamDestroy(cudaStream_t stream) {
 }
 
 cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
-  return api_call(__func__, [&] { wait_for_stream(stream); });
+  return api_call(__func__, [&] { queue().host_waits_for(uncaptured_stream(stream)); });
 }
 
 cudaError_t cudaStreamQuery(cudaStream_t stream) {
-  return api_call(__func__, [&] { wait_for_stream(stream); });
+  return query(__func__, [&]() -> const Mark& {
+    return queue().order().mark_for_wait(uncaptured_stream(stream));
+  });
 }
 
 cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned /*flags*/) {
   return api_call(__func__, [&] {
-    const StreamId id = queue().stream_of(stream);
-    queue().order().stream_waits(id, Events::get(event).mark);
+    const Event& awaited = Events::get(event);
+    if (awaited.captured) return capture_wait(stream, *awaited.captured);
+    if (!awaited.recorded && capture_status(stream) != cudaStreamCaptureStatusNone) return;
+    const StreamId id = uncaptured_stream(stream);
+    queue().order().stream_waits(id, awaited.mark);
     queue().submit(id, {Job::bookkeeping, "wait", 0, {}});
   });
 }
 
 cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void* data) {
-  return api_call(__func__, [&] { call_back(stream, [&] { function(data); }); });
+  return api_call(__func__, [&] { call_back(stream, [=] { function(data); }); });
 }
 
 cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t callback, void* data,
                                   unsigned /*flags*/) {
   return api_call(__func__,
-                  [&] { call_back(stream, [&] { callback(stream, device_fault(), data); }); });
+                  [&] { call_back(stream, [=] { callback(stream, device_fault(), data); }); });
 }
 
 cudaError_t cudaEventCreate(cudaEvent_t* event) {
@@ -136,19 +181,26 @@ cudaError_t cudaEventDestroy(cudaEvent_t event) {
 
 cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
   return api_call(__func__, [&] {
-    const StreamId id = queue().stream_of(stream);
     Event& recorded = Events::get(event);
+    recorded.captured = capture_event(stream);
+    if (recorded.captured) return;
+    if (recorded.timed) timing().note_timed_event();
+    const StreamId id = queue().stream_of(stream);
     recorded.recorded = queue().submit(id, {Job::bookkeeping, "event", 0, {}});
     recorded.mark = queue().order().mark(id);
   });
 }
 
+cudaError_t cudaEventRecordWithFlags(cudaEvent_t event, cudaStream_t stream, unsigned /*flags*/) {
+  return cudaEventRecord(event, stream);
+}
+
 cudaError_t cudaEventSynchronize(cudaEvent_t event) {
-  return api_call(__func__, [&] { wait_for_event(event); });
+  return api_call(__func__, [&] { queue().host_waits(mark_of(event)); });
 }
 
 cudaError_t cudaEventQuery(cudaEvent_t event) {
-  return api_call(__func__, [&] { wait_for_event(event); });
+  return query(__func__, [&]() -> const Mark& { return mark_of(event); });
 }
 
 cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEvent_t end) {

@@ -7,7 +7,6 @@
 #include <cstring>
 #include <exception>
 
-#include "cpu_device/runtime/execution/launch.hpp"
 #include "cpu_device/runtime/memory/host_access.hpp"
 #include "cpu_device/runtime/reporting/findings.hpp"
 
@@ -16,11 +15,7 @@ namespace {
 
 std::string explain_bad_address(Address address) {
   constexpr size_t guard_reach_bytes = size_t{64} << 10;
-  if (running_thread != nullptr && running_thread->stack.start - address <= guard_reach_bytes) {
-    return running_thread->launch->name_of(*running_thread) +
-           " has run out of local memory, of which a GPU gives a thread at most 512 KiB.\n"
-           "Is a local array too large, or does a recursion never end?";
-  }
+
   if (address < guard_reach_bytes) return "The program crashed on a null pointer.";
   return fmt::format(
       "The program crashed on address {:#x}.\nIs a pointer unset, an index out of "
@@ -34,13 +29,8 @@ void on_crash(int signal, siginfo_t* info, void* /*context*/) {
   const bool is_bad_address = signal == SIGSEGV || signal == SIGBUS;
   const Address address = to_address(info->si_addr);
   Buffer* const buffer = is_bad_address ? arena.owner(address) : nullptr;
-  // A kernel's printf("%s") may be the first to touch a buffer.
-  if (running_thread != nullptr && buffer != nullptr && !buffer->freed && buffer->open_bytes == 0 &&
-      buffer->range().contains(address)) {
-    return running_thread->launch->open(*buffer);
-  }
   alarm(10);
-  if (running_thread == nullptr && buffer != nullptr) {
+  if (buffer != nullptr) {
     report_forbidden_host_access(*buffer, address, "touches");
   }
   report(Kind::crash, here(),

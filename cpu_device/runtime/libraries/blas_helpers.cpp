@@ -24,9 +24,11 @@ cublasStatus_t copy_columns(const char* name, const ColumnCopy& copy, cudaMemcpy
                             std::optional<cudaStream_t> stream) {
   return blas_call(name, [&] {
     require(copy.rows >= 0 && copy.cols >= 0 && copy.element_bytes > 0, "a size is negative.");
+    const int stride = std::min(copy.from_stride, copy.to_stride);
     require(
-        std::min(copy.from_stride, copy.to_stride) >= std::max(copy.rows, 1),
-        "a leading dimension is less than the number of rows. cuBLAS's matrices are column-major.");
+        stride >= std::max(copy.rows, 1),
+        "a leading dimension is less than the number of rows. cuBLAS's matrices are column-major.",
+        stride > 0 ? cudaErrorInvalidPitchValue : cudaErrorInvalidValue);
     const size_t bytes = copy.element_bytes;
     run_copy({copy.to, copy.to_stride * bytes, copy.from, copy.from_stride * bytes,
               copy.rows * bytes, static_cast<size_t>(copy.cols), kind},
@@ -34,11 +36,34 @@ cublasStatus_t copy_columns(const char* name, const ColumnCopy& copy, cudaMemcpy
   });
 }
 
+/// Its name and its meaning.
+std::pair<const char*, const char*> texts_of(cublasStatus_t status) {
+  if (status != CUBLAS_STATUS_SUCCESS) note_failures_noticed();
+  switch (status) {
+    case CUBLAS_STATUS_SUCCESS:
+      return {"CUBLAS_STATUS_SUCCESS", "success"};
+    case CUBLAS_STATUS_NOT_INITIALIZED:
+      return {"CUBLAS_STATUS_NOT_INITIALIZED", "the library was not initialized"};
+    case CUBLAS_STATUS_ALLOC_FAILED:
+      return {"CUBLAS_STATUS_ALLOC_FAILED", "the resource allocation failed"};
+    case CUBLAS_STATUS_INVALID_VALUE:
+      return {"CUBLAS_STATUS_INVALID_VALUE",
+              "an unsupported value or parameter was passed to the function"};
+    case CUBLAS_STATUS_MAPPING_ERROR:
+      return {"CUBLAS_STATUS_MAPPING_ERROR", "an access to GPU memory space failed"};
+    case CUBLAS_STATUS_EXECUTION_FAILED:
+      return {"CUBLAS_STATUS_EXECUTION_FAILED", "the function failed to launch on the GPU"};
+    default:
+      return {"<unknown>", "<unknown>"};
+  }
+}
+
 }  // namespace
 
 cublasStatus_t blas_status(cudaError_t error) {
   if (error == cudaSuccess) return CUBLAS_STATUS_SUCCESS;
   if (error == BlasHandle::error) return CUBLAS_STATUS_NOT_INITIALIZED;
+  if (error == cudaErrorInvalidPitchValue) return CUBLAS_STATUS_MAPPING_ERROR;
   return error == cudaErrorInvalidValue ? CUBLAS_STATUS_INVALID_VALUE
                                         : CUBLAS_STATUS_EXECUTION_FAILED;
 }
@@ -78,15 +103,9 @@ cublasStatus_t cublasSetMathMode(cublasHandle_t handle, cublasMath_t /*mode*/) {
   return blas_call(__func__, [&] { BlasHandles::get(handle); });
 }
 
-const char* cublasGetStatusName(cublasStatus_t status) {
-  if (status == CUBLAS_STATUS_SUCCESS) return "CUBLAS_STATUS_SUCCESS";
-  note_failures_noticed();
-  if (status == CUBLAS_STATUS_NOT_INITIALIZED) return "CUBLAS_STATUS_NOT_INITIALIZED";
-  return status == CUBLAS_STATUS_INVALID_VALUE ? "CUBLAS_STATUS_INVALID_VALUE"
-                                               : "CUBLAS_STATUS_EXECUTION_FAILED";
-}
+const char* cublasGetStatusName(cublasStatus_t status) { return texts_of(status).first; }
 
-const char* cublasGetStatusString(cublasStatus_t status) { return cublasGetStatusName(status); }
+const char* cublasGetStatusString(cublasStatus_t status) { return texts_of(status).second; }
 
 cublasStatus_t cublasSetMatrix(int rows, int cols, int element_bytes, const void* from,
                                int from_stride, void* to, int to_stride) {

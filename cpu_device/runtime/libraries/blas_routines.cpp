@@ -10,6 +10,7 @@
 #include "cpu_device/runtime/api/operands.hpp"
 #include "cpu_device/runtime/libraries/blas_handle.hpp"
 #include "cpu_device/runtime/reporting/findings.hpp"
+#include "cpu_device/runtime/streams/capture.hpp"
 
 namespace ladder::cpu_device {
 namespace {
@@ -20,7 +21,7 @@ class Routine {
  public:
   Routine(const char* name, cublasHandle_t handle)
       : handle_(Handles<BlasHandle>::get(handle)),
-        stream_(queue().stream_of(handle_.stream)),
+        stream_(stream_for_library(handle_.stream, name)),
         submission_{Job::kernel, name, 0, {}} {}
 
   /// Alpha or beta.
@@ -40,16 +41,16 @@ class Routine {
   }
 
   void vector(const Real* start, int count, int step, const char* role, Mode mode) {
-    require(step != 0, "an increment is 0.");
-    const bool dense = std::abs(step) == 1;
+    if (step == 0) count = std::min(count, 1);
+    const bool dense = std::abs(step) <= 1;
     matrix(start, dense ? count : 1, dense ? 1 : count, std::abs(step), role, mode);
   }
 
   /// A result that goes to the host makes it wait.
   template <typename Result>
-  void scalar_result(Result* pointer) {
+  void scalar_result(Result* pointer, int count) {
     add({to_address(pointer), sizeof(Result)}, "the result", scalar_side(), {.written = true});
-    blocks_ = scalar_side() == Side::host;
+    blocks_ = scalar_side() == Side::host && count > 0;
   }
 
   /// For a product, whose output is the last operand so far. Blocks of one matrix may interleave.
@@ -109,6 +110,7 @@ auto in_precision(Single for_float, Double for_double) {
 }
 
 CBLAS_TRANSPOSE transposition(cublasOperation_t operation) {
+  require(static_cast<unsigned>(operation) <= CUBLAS_OP_C, "that is no operation.");
   return operation == CUBLAS_OP_N ? CblasNoTrans : CblasTrans;
 }
 
@@ -160,8 +162,12 @@ void gemv(Routine<Real> call, cublasOperation_t operation, int m, int n, const R
   if (alpha != 0) call.check_output_is_apart();
   // Some versions of OpenBLAS multiply by a beta of 0, which keeps a NaN.
   for (std::int64_t i = 0; beta == 0 && i < y_count; ++i) y[i * std::abs(y_step)] = 0;
+  require(y_step != 0, "incy is 0.");
+  const std::vector<Real> repeated(x_step == 0 ? x_count : 0,
+                                   x_step == 0 ? *x : 0);  // OpenBLAS takes no increment of 0.
   in_precision<Real>(cblas_sgemv, cblas_dgemv)(CblasColMajor, transposition(operation), m, n, alpha,
-                                               a, lda, x, x_step, beta, y, y_step);
+                                               a, lda, x_step == 0 ? repeated.data() : x,
+                                               x_step == 0 ? 1 : x_step, beta, y, y_step);
   call.submit(2.0 * m * n);
 }
 
@@ -181,7 +187,7 @@ void scal(Routine<Real> call, int count, const Real* alpha_pointer, Real* x, int
   if (count <= 0 || step <= 0) return;
   const Real alpha = call.scalar(alpha_pointer, "alpha");
   call.vector(x, count, step, "x", {.read = true, .written = true});
-  in_precision<Real>(cblas_sscal, cblas_dscal)(count, alpha, x, step);
+  for (std::int64_t i = 0; i < count; ++i) x[i * step] *= alpha;  // As on a GPU, 0 keeps a NaN.
   call.submit(count);
 }
 
@@ -190,7 +196,7 @@ void dot(Routine<Real> call, int count, const Real* x, int x_step, const Real* y
          Real* result) {
   call.vector(x, std::max(count, 0), x_step, "x", {.read = true});
   call.vector(y, std::max(count, 0), y_step, "y", {.read = true});
-  call.scalar_result(result);
+  call.scalar_result(result, count);
   *result = in_precision<Real>(cblas_sdot, cblas_ddot)(count, x, x_step, y, y_step);
   call.submit(2.0 * count);
 }
@@ -201,7 +207,7 @@ void summarize(Routine<Real>& call, int count, const Real* x, int step, Result* 
                Compute compute) {
   const bool is_empty = count <= 0 || step <= 0;
   if (!is_empty) call.vector(x, count, step, "x", {.read = true});
-  call.scalar_result(result);
+  call.scalar_result(result, count);
   *result = is_empty ? 0 : compute(count, x, step);
   call.submit(is_empty ? 0 : 2.0 * count);
 }

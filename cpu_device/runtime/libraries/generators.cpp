@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "cpu_device/runtime/execution/lanes.hpp"
+#include "cpu_device/lanes.hpp"
 #include "cpu_device/runtime/lasting.hpp"
 #include "cpu_device/runtime/libraries/mrg32k3a.hpp"
 
@@ -110,8 +110,8 @@ RandomState seeded_state(Generator generator, unsigned long long seed) {
                     {123456789 + low, 362436069 ^ low, 521288629 + high, 88675123 ^ high,
                      5783321 + low, 6615241 + low + high},
                     generator,
-                    /*has_spare_normal=*/false,
-                    /*spare_normal=*/0};
+                    /*spare_float=*/0,
+                    /*spare_double=*/0};
   if (generator == Generator::philox) refill_philox(state);
   if (generator == Generator::mrg32k3a) mrg32k3a::seed(state);
   return state;

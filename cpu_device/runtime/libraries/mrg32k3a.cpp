@@ -54,7 +54,7 @@ class Recurrence {
 };
 
 const std::array<Recurrence, 2>& recurrences() {
-  constexpr std::uint64_t first = 4294967087;
+  constexpr std::uint64_t first = mrg32k3a_modulus;
   constexpr std::uint64_t second = 4294944443;
   static const std::array<Recurrence, 2> both = {Recurrence(first, {first - 810728, 1403580, 0}),
                                                  Recurrence(second, {second - 1370589, 0, 527612})};
@@ -88,7 +88,7 @@ unsigned next_word(RandomState& state) {
   const std::uint64_t modulus = recurrences()[0].modulus();
   const std::uint64_t difference =
       (modulus + state.words[order - 1] - state.words[2 * order - 1]) % modulus;
-  return static_cast<unsigned>((difference << 32) / modulus);  // Spread over all 32 bits.
+  return static_cast<unsigned>(difference == 0 ? modulus : difference);
 }
 
 }  // namespace ladder::cpu_device::mrg32k3a

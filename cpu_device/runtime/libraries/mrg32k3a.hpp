@@ -3,7 +3,7 @@
 /// random number generators" (1999). A state's six words are two recurrences of three.
 #pragma once
 
-#include <curand_kernel.h>
+#include <ladder_random.h>
 
 #include <cstdint>
 

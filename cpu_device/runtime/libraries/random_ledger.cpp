@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "cpu_device/runtime/api/copies.hpp"
-#include "cpu_device/runtime/execution/launch.hpp"
+#include "cpu_device/runtime/checks/checked_launch.hpp"
 #include "cpu_device/runtime/lasting.hpp"
 #include "cpu_device/runtime/process.hpp"
 #include "cpu_device/runtime/reporting/findings.hpp"
@@ -12,23 +12,28 @@ namespace ladder::cpu_device {
 
 RandomLedger& random_ledger() { return lasting<RandomLedger>(); }
 
-bool RandomLedger::Stretch::is_of(const Thread& drawer) const {
-  return thread == drawer.index && block == drawer.launch->block_number &&
-         launch == drawer.launch->number;
+bool RandomLedger::Stretch::is_of(KernelThread drawer) const {
+  return thread == drawer.index && block == drawer.launch.block_number &&
+         launch == drawer.launch.number;
 }
 
-void RandomLedger::draw(const Thread& thread, const RandomState& state, unsigned words) {
+void RandomLedger::draw(KernelThread thread, const RandomState& state, unsigned words) {
   const Position start{state.generator, state.seed, state.subsequence, state.position};
   const Position end{state.generator, state.seed, state.subsequence, state.position + words};
-  if (growing_ != nullptr && growing_->end == start && growing_->is_of(thread) &&
-      end <= growth_limit_) {
-    growing_->end = end;
+  const auto& [growing, limit] = growing_[thread.index % limits::warp_lanes];
+  if (growing != nullptr && growing->end == start && growing->is_of(thread) && end <= limit) {
+    growing->end = end;
   } else {
     start_stretch(thread, state, end);
   }
 }
 
-void RandomLedger::start_stretch(const Thread& thread, const RandomState& state,
+void RandomLedger::forget_growth_of(const Stretch& stretch) {
+  Growth& growth = growing_[stretch.thread % limits::warp_lanes];
+  if (growth.stretch == &stretch) growth = {};
+}
+
+void RandomLedger::start_stretch(KernelThread thread, const RandomState& state,
                                  const Position& end) {
   const Position start{state.generator, state.seed, state.subsequence, state.position};
   const bool is_last = !stretches_.empty() && stretches_.rbegin()->first < end;  // As is usual.
@@ -36,26 +41,29 @@ void RandomLedger::start_stretch(const Thread& thread, const RandomState& state,
   // A stretch that is repeated gives way to the new one, so that this launch is checked in full.
   while (next != stretches_.begin() && std::prev(next)->second.end > start) {
     report_repeat(thread, state, std::prev(next)->second);
+    forget_growth_of(std::prev(next)->second);
     stretches_.erase(std::prev(next));
   }
   Stretch* const before = next == stretches_.begin() ? nullptr : &std::prev(next)->second;
+  if (before != nullptr) forget_growth_of(*before);
+  auto& [growing, limit] = growing_[thread.index % limits::warp_lanes];
   if (before != nullptr && before->end == start && before->is_of(thread)) {
-    growing_ = before;
-    growing_->end = end;
+    growing = before;
+    growing->end = end;
   } else {
-    const Launch& launch = *thread.launch;
+    const CheckedLaunch& launch = thread.launch;
     const Stretch fresh{end,          state.origin,      launch.number, launch.block_number,
                         thread.index, host_write_count()};
-    growing_ = &stretches_.emplace_hint(next, start, fresh)->second;
+    growing = &stretches_.emplace_hint(next, start, fresh)->second;
   }
-  growth_limit_ = next != stretches_.end()
-                      ? next->first
-                      : Position{state.generator, state.seed, state.subsequence, ~0ULL};
+  limit = next != stretches_.end()
+              ? next->first
+              : Position{state.generator, state.seed, state.subsequence, ~0ULL};
 }
 
-void RandomLedger::report_repeat(const Thread& thread, const RandomState& state,
+void RandomLedger::report_repeat(KernelThread thread, const RandomState& state,
                                  const Stretch& earlier) {
-  Launch& launch = *thread.launch;
+  CheckedLaunch& launch = thread.launch;
   const bool same_launch = earlier.launch == launch.number;
   if (std::exchange(same_launch ? launch.repeats_own_draws : launch.repeats_earlier_draws, true))
     return;
@@ -64,7 +72,7 @@ void RandomLedger::report_repeat(const Thread& thread, const RandomState& state,
     return fmt::format(
         "{} draws the same random numbers as {}: seed {}, subsequence {}, position {}.\n"
         "Repeated samples add no accuracy. {}",
-        launch.name_of(thread), other, state.seed, state.subsequence, state.position, question);
+        thread.name(), other, state.seed, state.subsequence, state.position, question);
   };
   if (same_launch) {
     const bool itself = earlier.is_of(thread);

@@ -3,34 +3,11 @@
 #include <fmt/core.h>
 
 #include "common/report/units.hpp"
-#include "cpu_device/rewriter/tokens.hpp"
 
 namespace ladder::cpu_device {
 
-namespace {
-
-/// "panel", if the line's only declaration is like `DeviceBuffer<double> panel(size);`.
-std::string owner_declared_on(const std::string& line) {
-  const Tokens tokens(line);
-  std::vector<std::string> names;
-  for (int i = 0; i < tokens.size(); ++i) {
-    const bool follows_type = tokens[i - 1].is(">") || (!names.empty() && tokens[i - 1].is(","));
-    if (follows_type && tokens[i].is_word() && tokens[i + 1].is_one_of({"(", "{"})) {
-      names.emplace_back(tokens[i].text);
-      i = tokens.skip(i + 1) - 1;
-    }
-  }
-  return names.size() == 1 ? names.front() : "";
-}
-
-}  // namespace
-
-std::string Buffer::name() const {
-  return naming.name.empty() ? owner_declared_on(allocated_at.place().source()) : naming.name;
-}
-
 std::string Buffer::label() const {
-  if (const std::string known = name(); !known.empty()) return '\'' + known + '\'';
+  if (!naming.name.empty()) return '\'' + naming.name + '\'';
   const Place place = allocated_at.place();
   return place.file.empty() ? "a buffer" : "the buffer from " + place.text();
 }
@@ -41,11 +18,11 @@ std::string Buffer::element(Address address) const {
   const int size = naming.element_bytes;
   if (size == 0) return fmt::format("byte {} of {}", offset, label());
   const std::int64_t index = (offset < 0 ? offset - size + 1 : offset) / size;
-  if (name().empty()) return fmt::format("element {} of {}", index, label());
-  if (!naming.array && index == 0) return name();
+  if (naming.name.empty()) return fmt::format("element {} of {}", index, label());
+  if (!naming.array && index == 0) return naming.name;
   const int row = naming.row_elements;
-  if (row == 0 || index < 0) return fmt::format("{}[{}]", name(), index);
-  return fmt::format("{}[{}][{}]", name(), index / row, index % row);
+  if (row == 0 || index < 0) return fmt::format("{}[{}]", naming.name, index);
+  return fmt::format("{}[{}][{}]", naming.name, index / row, index % row);
 }
 
 std::string Buffer::extent() const {

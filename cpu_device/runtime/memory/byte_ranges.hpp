@@ -52,6 +52,8 @@ class ByteRanges {
 
   bool empty() const { return ranges_.empty(); }
   size_t bytes() const { return bytes_; }
+  /// From the first byte to the last. It must not be empty.
+  ByteRange hull() const { return {ranges_.front().start, ranges_.back().end}; }
 
   /// The lowest address that is in both.
   std::optional<Address> first_overlap(const ByteRanges& other) const;

@@ -14,7 +14,6 @@
 #include <utility>
 
 #include "cpu_device/runtime/api/call.hpp"
-#include "cpu_device/runtime/execution/thread.hpp"
 #include "cpu_device/runtime/lasting.hpp"
 #include "cpu_device/runtime/memory/host_access.hpp"
 #include "cpu_device/runtime/reporting/findings.hpp"
@@ -31,7 +30,6 @@ struct HeapBlocks {
 };
 
 void* remember_block(void* pointer, size_t bytes) {
-  if (running_thread != nullptr) refuse_feature("malloc or new in a kernel");
   if (pointer == nullptr) return nullptr;
   auto& heap = lasting<HeapBlocks>();
   const std::lock_guard lock(heap.mutex);

@@ -53,7 +53,7 @@ void report_handle_leak(const Leak& leak, const Place& place) {
 void report_leaks() {
   std::vector<Leak> leaks;
   for (const Buffer* buffer : memory_map().live_buffers()) {
-    if (buffer->variable) continue;
+    if (buffer->variable || buffer->is_from_kernel) continue;
 
     add_leak(leaks, buffer->allocated_at,
              buffer->naming.name.empty() ? "This memory" : buffer->label(), buffer->bytes);

@@ -68,12 +68,6 @@ std::optional<size_t> MemoryMap::claim_chunks(size_t count) {
   return std::nullopt;
 }
 
-void MemoryMap::count_bytes(const Buffer& buffer, bool added) {
-  if (buffer.space == Space::shared) return;
-  size_t& total = buffer.is_on_host() ? host_bytes_ : device_bytes_;
-  total = added ? total + buffer.bytes : total - buffer.bytes;
-}
-
 Buffer* MemoryMap::allocate(Space space, size_t bytes) {
   reserve_arena();
   const size_t chunks = chunks_for(bytes) + 2 * gap_chunks_for(bytes);
@@ -84,10 +78,12 @@ Buffer* MemoryMap::allocate(Space space, size_t bytes) {
   buffer->start = arena.start + (*first + gap_chunks_for(bytes)) * Arena::chunk_bytes;
   buffer->bytes = bytes;
   buffer->space = space;
-  buffer->written.reset(bytes, /*written=*/space == Space::pinned);
-  if (!buffer->is_guarded() && !set_accessible(buffer->start, bytes, true)) return nullptr;
+  buffer->written = ByteSet(bytes);
+  if (space == Space::pinned) buffer->written.add(0, bytes);
+  if (!set_accessible(buffer->start, bytes, true)) return nullptr;
+  if (buffer->is_guarded()) set_accessible(buffer->start, buffer->guarded_bytes(), false);
 
-  count_bytes(*buffer, /*added=*/true);
+  allocated_bytes_ += bytes;
   std::fill_n(&arena.owners[*first], chunks, buffer.get());
   return (slots_[*first] = {chunks, std::move(buffer)}).buffer.get();
 }
@@ -97,7 +93,8 @@ Buffer& MemoryMap::adopt(Space space, ByteRange range) {
   buffer.start = range.start;
   buffer.bytes = range.size();
   buffer.space = space;
-  buffer.written.reset(buffer.bytes, /*written=*/true);
+  buffer.written = ByteSet(buffer.bytes);
+  buffer.written.add(0, buffer.bytes);
   return buffer;
 }
 
@@ -106,10 +103,12 @@ void MemoryMap::release(Buffer& buffer) {
     adopted_.erase(buffer.range().end);
     return;
   }
-  count_bytes(buffer, /*added=*/false);
+  allocated_bytes_ -= buffer.bytes;
   discard_pages(buffer.start, chunks_for(buffer.bytes) * Arena::chunk_bytes);
   buffer.freed = true;
+  buffer.open_bytes = 0;
   buffer.written = {};
+  buffer.accesses.reset();
   buffer.pending = {};
 }
 
@@ -140,8 +139,9 @@ std::vector<Buffer*> MemoryMap::live_buffers() const {
 
 Unguarded::Unguarded(const Buffer* buffer, ByteRange range) {
   if (buffer == nullptr || !buffer->is_guarded()) return;
-  range_ = range;
-  set_accessible(range_.start, range_.size(), true);
+  range_ = {range.start,
+            std::clamp(buffer->start + buffer->guarded_bytes(), range.start, range.end)};
+  if (range_.size() > 0) set_accessible(range_.start, range_.size(), true);
 }
 
 Unguarded::~Unguarded() {

@@ -1,7 +1,7 @@
 /// @file
 /// Which buffer an address belongs to.
 ///
-/// Allocations and shared variables lie far apart in one huge reservation, the arena. So an access
+/// Allocations and device variables lie far apart in one huge reservation, the arena. So an access
 /// that misses its buffer lands in the gap round it rather than in a neighbour, and a table finds
 /// the buffer in one step. A freed buffer keeps its place until the arena has come full circle.
 #pragma once
@@ -54,7 +54,7 @@ class MemoryMap {
   /// In the order of their allocation.
   std::vector<Buffer*> live_buffers() const;
 
-  size_t allocated_bytes(bool on_host) const { return on_host ? host_bytes_ : device_bytes_; }
+  size_t allocated_bytes() const { return allocated_bytes_; }
 
  private:
   struct Slot {
@@ -64,13 +64,11 @@ class MemoryMap {
 
   bool clear_chunks(size_t first, size_t count);
   std::optional<size_t> claim_chunks(size_t count);
-  void count_bytes(const Buffer& buffer, bool added);
 
   std::map<size_t, Slot> slots_;                        ///< By their first chunk.
   std::map<Address, std::unique_ptr<Buffer>> adopted_;  ///< By their end.
   size_t next_chunk_ = 0;
-  size_t device_bytes_ = 0;
-  size_t host_bytes_ = 0;
+  size_t allocated_bytes_ = 0;
 };
 
 MemoryMap& memory_map();

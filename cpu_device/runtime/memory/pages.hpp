@@ -31,6 +31,9 @@ class ZeroPages {
 /// Applies to every page that the range touches. Returns false if the system refuses.
 bool set_accessible(Address start, size_t bytes, bool accessible);
 
+/// Of the machine, or of the container that the process runs in.
+size_t host_memory_bytes();
+
 /// Gives whole pages back to the system, and leaves them inaccessible.
 void discard_pages(Address start, size_t bytes);
 

@@ -2,14 +2,19 @@
 /// All that one profile collects.
 #pragma once
 
+#include "cpu_device/runtime/profile/line_counts.hpp"
 #include "cpu_device/runtime/profile/timeline.hpp"
-#include "cpu_device/runtime/profile/traffic.hpp"
 
 namespace ladder::cpu_device {
 
 class Profiler {
  public:
-  Traffic& traffic() { return traffic_; }
+  /// Counting operations slows the engine, and only a whole process needs them.
+  explicit Profiler(bool with_flops) : counts_flops(with_flops) {}
+
+  const bool counts_flops;
+
+  LineCounts& traffic() { return traffic_; }
   Timeline& timeline() { return timeline_; }
 
   /// For the counts that are plain sums.
@@ -25,7 +30,7 @@ class Profiler {
   }
 
  private:
-  Traffic traffic_;
+  LineCounts traffic_;
   Timeline timeline_;
   Profile totals_;
 };

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <span>
 
-#include "cpu_device/runtime/execution/lanes.hpp"
+#include "cpu_device/lanes.hpp"
 
 namespace ladder::cpu_device {
 namespace {

@@ -19,4 +19,7 @@ struct SourceFrame {
 /// for code without debug information.
 std::vector<SourceFrame> source_frames(Address instruction);
 
+/// The mangled name of the function that holds the instruction; empty if it is not known.
+std::string symbol_at(Address instruction);
+
 }  // namespace ladder::cpu_device

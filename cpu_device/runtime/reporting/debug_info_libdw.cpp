@@ -74,4 +74,9 @@ std::vector<SourceFrame> source_frames(Address instruction) {
   return frames;
 }
 
+std::string symbol_at(Address instruction) {
+  const std::vector<SourceFrame> frames = source_frames(instruction);
+  return frames.empty() ? "" : frames.back().function;
+}
+
 }  // namespace ladder::cpu_device

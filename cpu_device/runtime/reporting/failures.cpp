@@ -25,6 +25,7 @@ struct Failures {
   std::mutex mutex;
   std::vector<FailedCall> unreported;
   cudaError_t device_fault = cudaSuccess;
+  bool is_fault_revealed = false;
   bool work_lost = false;
 };
 
@@ -38,7 +39,8 @@ bool uses_status(const Place& place, const std::string& call) {
 }
 
 void report_failed_call(const FailedCall& failed, bool went_wrong) {
-  const Place place = failed.stack.place();
+  const Place place =
+      failed.failure.place.file.empty() ? failed.stack.place() : failed.failure.place;
   const bool is_launch = failed.failure.kind == Kind::launch;
   const bool noticed = failed.noticed || (!is_launch && uses_status(place, failed.call));
   std::string message = fmt::format("{} failed: {}", failed.call, failed.failure.reason);
@@ -56,7 +58,9 @@ void report_failed_call(const FailedCall& failed, bool went_wrong) {
 
 void note_failure(const std::string& call, const Failure& failure) {
   auto& failures = lasting<Failures>();
-  if (is_muted() || failures.device_fault != cudaSuccess) return;
+  const bool is_echo =
+      failures.device_fault != cudaSuccess || failure.error == cudaErrorStreamCaptureInvalidated;
+  if (is_muted() || is_echo) return;
   const FailedCall failed{call, failure, CallStack::capture(), /*noticed=*/false};
   if (failure.kind != Kind::api && failure.kind != Kind::launch) {
     failures.work_lost = true;
@@ -84,7 +88,16 @@ void report_failed_calls(bool went_wrong) {
   for (const FailedCall& failed : unreported) report_failed_call(failed, went_wrong);
 }
 
-void set_device_fault(cudaError_t error) { lasting<Failures>().device_fault = error; }
+void set_device_fault(cudaError_t error) {
+  lasting<Failures>().device_fault = error;
+  lasting<Failures>().is_fault_revealed = false;
+}
+
+void reveal_device_fault() { lasting<Failures>().is_fault_revealed = true; }
+
+cudaError_t revealed_device_fault() {
+  return lasting<Failures>().is_fault_revealed ? device_fault() : cudaSuccess;
+}
 
 cudaError_t device_fault() { return lasting<Failures>().device_fault; }
 

@@ -8,6 +8,7 @@
 #include <string>
 
 #include "common/report/finding.hpp"
+#include "cpu_device/runtime/reporting/places.hpp"
 
 namespace ladder::cpu_device {
 
@@ -16,6 +17,7 @@ struct Failure {
   cudaError_t error;
   std::string reason;  ///< Completes "cudaMemcpy failed: ", and says what to do.
   Kind kind = Kind::api;
+  Place place{};  ///< If another line than the call's is to blame.
 };
 
 /// Mixed-up and overrun memory is never meant, and is reported at once. The rest waits.
@@ -30,6 +32,10 @@ void report_failed_calls(bool went_wrong);
 /// A kernel was stopped. As on a GPU, the device then refuses further work with this error.
 void set_device_fault(cudaError_t error);
 cudaError_t device_fault();
+
+/// The host has waited for the device, and learns of its fault. Every later call returns that too.
+void reveal_device_fault();
+cudaError_t revealed_device_fault();
 
 /// Whether a reported failure or fault has kept some work from being done.
 bool some_work_was_lost();

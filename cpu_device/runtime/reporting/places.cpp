@@ -3,11 +3,15 @@
 #include <fmt/core.h>
 #include <unwind.h>
 
+#include <filesystem>
 #include <span>
-#include <string_view>
+#include <utility>
 
+#include <algorithm>
 #include "common/report/text.hpp"
-#include "cpu_device/rewriter/source_text.hpp"
+#include "common/source/source_text.hpp"
+#include "cpu_device/runtime/checks/kernel_thread.hpp"
+#include "cpu_device/runtime/kernels/registry.hpp"
 #include "cpu_device/runtime/memory/program_image.hpp"
 #include "cpu_device/runtime/reporting/debug_info.hpp"
 
@@ -21,19 +25,16 @@ bool mentions_any(std::string_view text, std::initializer_list<std::string_view>
   return false;
 }
 
-bool is_checked_code(std::string_view file) {
-  for (const std::string_view compiled_apart : {".c", ".cc", ".cpp", ".S"}) {
-    if (file.ends_with(compiled_apart)) return false;
-  }
-  // The headers in a lesson's folder are given, and the student's own line says more.
-  if (mentions_any(file, {"/lessons/"}) && file.ends_with(".hpp")) return false;
-  return !mentions_any(file, {"/common/cuda/", "/cpu_device/include/", "/cpu_device/runtime/",
-                              "/common/device/", "/include/c++/", "/usr/include/"});
-}
+constinit thread_local const CallStack* stand_in_stack = nullptr;
 
 /// A copy constructor or assignment: the line that matters is the caller's.
 bool copies_struct(std::string_view mangled_name) {
   return mentions_any(mangled_name, {"C1ERKS", "C2ERKS", "C1EOS", "C2EOS", "aSERKS", "aSEOS"});
+}
+
+/// nvcc gives each kernel a host function, on the kernel's own line, which starts the launch.
+bool is_in_launch_stub(Address site) {
+  return is_kernel(_Unwind_FindEnclosingFunction(to_pointer(site)));
 }
 
 _Unwind_Reason_Code store_site(_Unwind_Context* context, void* unused_sites) {
@@ -44,6 +45,28 @@ _Unwind_Reason_Code store_site(_Unwind_Context* context, void* unused_sites) {
 }
 
 }  // namespace
+
+bool is_toolkit_code(std::string_view file) {
+  std::error_code ignored;
+
+  return std::filesystem::weakly_canonical(file, ignored)
+      .string()
+      .starts_with(LADDER_CUDA_INCLUDE "/");
+}
+
+bool is_checked_code(std::string_view file) {
+  // nvcc compiles a launch stub for each kernel. A lesson's headers are given, and the student's
+  // own line says more.
+  if (file.ends_with(".stub.c") || (mentions_any(file, {"/lessons/"}) && file.ends_with(".hpp")))
+    return false;
+  return !mentions_any(file, {"/common/cuda/", "/common/kit/", "/cpu_device/include/",
+                              "/include/c++/", "/usr/include/"}) &&
+         !is_toolkit_code(file);
+}
+
+bool is_algorithm_library(std::string_view file) {
+  return mentions_any(file, {"/cub/", "/thrust/"}) && is_toolkit_code(file);
+}
 
 std::string Place::text() const {
   if (file.empty()) return "elsewhere";
@@ -65,26 +88,34 @@ Place locate(Address site) {
   return {};
 }
 
+Place here() {
+  const std::optional<Place> in_kernel = current_kernel_place();
+  return in_kernel ? *in_kernel : CallStack::capture().place();
+}
+
+CalledFrom::CalledFrom(const CallStack& stack) : outer_(std::exchange(stand_in_stack, &stack)) {}
+CalledFrom::~CalledFrom() { stand_in_stack = outer_; }
+
 CallStack CallStack::capture() {
+  if (stand_in_stack != nullptr) return *stand_in_stack;
   CallStack stack;
   std::span<Address> unused = stack.sites_;
   _Unwind_Backtrace(store_site, &unused);
   return stack;
 }
 
-CallStack CallStack::walk(Caller caller, ByteRange stack) {
-  CallStack calls;
-  for (Address& site : calls.sites_) {
-    site = caller.site;
-    // Checked code was called by the runtime, whose frames need not be linked.
-    if (!is_program_constant(site) || !stack.contains(caller.frame)) break;
-    caller = caller.outer();
+std::vector<std::string> CallStack::library_functions() const {
+  std::vector<std::string> functions;
+  for (const Address site : sites_) {
+    if (!locate(site).file.empty()) break;
+    if (is_program_constant(site)) functions.push_back(symbol_at(site - 1));
   }
-  return calls;
+  return functions;
 }
 
 Place CallStack::place() const {
   for (const Address site : sites_) {
+    if (is_in_launch_stub(site)) continue;
     Place place = locate(site);
     if (!place.file.empty()) return place;
   }

@@ -4,7 +4,9 @@
 
 #include <array>
 #include <string>
+#include <string_view>
 
+#include <vector>
 #include "cpu_device/runtime/memory/byte_ranges.hpp"
 
 namespace ladder::cpu_device {
@@ -20,6 +22,14 @@ struct Place {
   std::string source() const;
 };
 
+/// Whether the file is the program's own, and not a library's or the course's.
+bool is_checked_code(std::string_view file);
+
+bool is_toolkit_code(std::string_view file);
+
+/// Whether the file is part of CUB or Thrust.
+bool is_algorithm_library(std::string_view file);
+
 /// The line that made the call which returns to `site`, unless that is in a library's header.
 Place locate(Address site);
 
@@ -28,19 +38,31 @@ class CallStack {
  public:
   static CallStack capture();
 
-  /// Follows the frame pointers of checked code, on a stack that may not be the running one.
-  static CallStack walk(Caller caller, ByteRange stack);
-
   /// The innermost line of checked code.
   Place place() const;
 
-  bool operator==(const CallStack&) const = default;
+  /// The mangled names of the functions between that line and the runtime, innermost first.
+  std::vector<std::string> library_functions() const;
+
+  auto operator<=>(const CallStack&) const = default;
 
  private:
-  std::array<Address, 24> sites_{};
+  std::array<Address, 48> sites_{};
 };
 
 /// The innermost line of checked code that is running.
-inline Place here() { return CallStack::capture().place(); }
+Place here();
+
+/// While one lives, this host thread's calls count as made from `stack`.
+class CalledFrom {
+ public:
+  explicit CalledFrom(const CallStack& stack);
+  CalledFrom(const CalledFrom&) = delete;
+  CalledFrom& operator=(const CalledFrom&) = delete;
+  ~CalledFrom();
+
+ private:
+  const CallStack* outer_;
+};
 
 }  // namespace ladder::cpu_device

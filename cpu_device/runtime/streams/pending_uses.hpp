@@ -2,7 +2,6 @@
 /// The queued operations that may still be using a buffer.
 #pragma once
 
-#include <list>
 #include <map>
 #include <memory>
 #include <optional>
@@ -45,7 +44,12 @@ class PendingUses {
                     const StreamOrder& order) const;
 
  private:
-  std::map<StreamId, std::list<Use>> uses_;  ///< Newest first.
+  /// Uses of one kind whose spans are within a factor of two, by their first byte and their stream.
+  /// So those that may overlap a range lie together, however many others there are.
+  using Shelf = std::multimap<std::pair<Address, StreamId>, Use>;
+
+  std::map<std::pair<Access, size_t>, Shelf> shelves_;  ///< By kind, and by longest span.
+  size_t adds_until_sweep_ = 0;
 };
 
 }  // namespace ladder::cpu_device

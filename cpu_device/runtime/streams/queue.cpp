@@ -8,6 +8,7 @@
 #include "cpu_device/runtime/profile/profiler.hpp"
 #include "cpu_device/runtime/reporting/failures.hpp"
 #include "cpu_device/runtime/reporting/findings.hpp"
+#include "cpu_device/runtime/streams/timing.hpp"
 
 namespace ladder::cpu_device {
 namespace {
@@ -77,6 +78,7 @@ StreamId Queue::stream_of(cudaStream_t handle) {
 Ticket Queue::submit(StreamId stream, Submission submission) {
   const Ticket ticket = order_.enqueue(stream);
   schedule(ticket, submission);
+  timing().note_work(ticket, submission.job);
   if (submission.job == Job::kernel) {
     last_kernels_[stream] = ticket;
     last_kernel_queued_at_ = CallStack::capture();
@@ -121,9 +123,14 @@ void Queue::schedule(Ticket ticket, const Submission& submission) {
 void Queue::host_waits(const Mark& mark) {
   host_seconds_ = std::max(host_seconds_, mark.seconds);
   order_.host_waits(mark);
-  const auto has_ended = [&](const auto& entry) { return order_.is_finished(entry.second); };
-  std::erase_if(last_copies_, has_ended);
-  std::erase_if(last_kernels_, has_ended);
+  for (auto* last : {&last_copies_, &last_kernels_}) {
+    for (const auto& [stream, number] : mark.last_numbers) {
+      const auto found = last->find(stream);
+      if (found != last->end() && found->second.number <= number) last->erase(found);
+    }
+  }
+  timing().note_wait();
+  reveal_device_fault();
 }
 
 bool Queue::check_host_access(const Buffer& buffer, Access access, ByteRange range,

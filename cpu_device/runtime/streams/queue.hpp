@@ -21,7 +21,7 @@ constexpr double pinned_bytes_per_second = 25e9;
 constexpr double pageable_bytes_per_second = 8e9;
 constexpr double memory_bytes_per_second = 100e9;
 constexpr double flops_per_second = 1e12;
-constexpr double basic_blocks_per_second = 100e9;
+constexpr double warp_steps_per_second = 1e9;
 }  // namespace speeds
 
 enum class Job { upload, download, kernel, device_copy, bookkeeping };
@@ -51,7 +51,7 @@ class Queue {
   Ticket submit(StreamId stream, Submission submission);
 
   void host_waits(const Mark& mark);
-  void host_waits_for(StreamId stream) { host_waits(order_.mark(stream)); }
+  void host_waits_for(StreamId stream) { host_waits(order_.mark_for_wait(stream)); }
   void host_waits_for_device() { host_waits(order_.mark_of_all_streams()); }
 
   /// Reports a hazard if `who`, on the host, makes this access now. Returns whether it did.

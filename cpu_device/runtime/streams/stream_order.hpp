@@ -6,6 +6,7 @@
 
 #include <cstdint>
 #include <map>
+#include <set>
 #include <vector>
 
 namespace ladder::cpu_device {
@@ -42,7 +43,13 @@ class StreamOrder {
 
   /// Everything that the stream's next operation would follow.
   const Mark& mark(StreamId stream);
+  /// What a wait for the stream waits for. An idle stream does not wait for the default one.
+  const Mark& mark_for_wait(StreamId stream) {
+    return stream == default_stream ? mark(stream) : streams_.at(stream).mark;
+  }
   Mark mark_of_all_streams() const;
+  bool is_blocking(StreamId stream) const { return streams_.at(stream).blocking; }
+  bool is_finished(const Mark& mark) const;
 
   void stream_waits(StreamId stream, const Mark& mark);
   void host_waits(const Mark& mark);
@@ -57,12 +64,19 @@ class StreamOrder {
     bool blocking = true;
     bool destroyed = false;
     int display_number = 0;
-    Mark mark;
+    Mark mark{};
+    std::int64_t follows_default = 0;  ///< The last operation there that its mark takes in.
   };
 
   void merge(Mark& into, const Mark& from) const;
+  void drop_finished(Mark& mark) const;
+  void retire_if_done(StreamId stream);
 
   std::map<StreamId, Stream> streams_ = {{default_stream, {}}};
+  std::set<StreamId> busy_;  ///< With work that the host has not waited for.
+  std::set<StreamId>
+      ahead_of_default_;  ///< Blocking, with work that the default stream's mark lacks.
+  std::set<int> spare_numbers_;
   std::vector<std::int64_t> issued_ = {0};    ///< By stream.
   std::vector<std::int64_t> finished_ = {0};  ///< By stream: what the host has waited for.
 };

@@ -7,11 +7,11 @@
 namespace ladder::kit {
 namespace {
 
-/// On the CPU device, mma() makes one shuffle for each multiply-add, and nothing else would.
 void uses_matrix_instruction(const Case& c) {
-  require_technique(!c.seen().profile || 4 * c.seen().profile->shuffles >= c["m"] * c["n"] * c["k"],
-                    "The result is right, but the matrix instruction did not compute it.\n"
-                    "Let each warp multiply fragments with mma(), from common/cuda/mma.hpp.");
+  require_technique(
+      !c.seen().profile || 2 * c.seen().profile->matrix_flops >= c["m"] * c["n"] * c["k"],
+      "The result is right, but the matrix instruction did not compute it.\n"
+      "Let each warp multiply fragments with mma(), from common/cuda/mma.hpp.");
 }
 
 Step tensor_core_step(int number, const worker::Function& function) {

@@ -1,6 +1,7 @@
 // Prints the process's peak memory for each byte of device memory that a kernel uses.
 #include <sys/resource.h>
 
+#include <cassert>
 #include <map>
 #include <string>
 
@@ -71,7 +72,7 @@ double cost_of(const std::string& pattern) {
     const size_t blocks = pattern == "two_passes" ? 1 : count / block_size;
     kernels.at(pattern)<<<blocks, block_size>>>(values.data(), count);
   };
-  run(block_size);  // The threads' stacks cost the same at any size.
+  run(block_size);  // Reading the kernel costs the same at any size.
   const double before = peak_bytes();
   run(buffer_bytes / sizeof(T));
   return (peak_bytes() - before) / buffer_bytes;

@@ -9,6 +9,7 @@
 #include <curand_kernel.h>
 
 #include <algorithm>
+#include <cassert>
 #include <iostream>
 
 #define m 3

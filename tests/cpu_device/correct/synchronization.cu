@@ -1,6 +1,8 @@
 // Correct ways for threads to share memory that a simpler checker would take for races.
 #include <cuda_pipeline.h>
 
+#include <cassert>
+
 #include "../support.cuh"
 
 __device__ unsigned tickets = 0;

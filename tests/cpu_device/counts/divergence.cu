@@ -1,16 +1,12 @@
 // Lanes that take different paths. Each comment gives the loads that a warp makes on the next line.
 #include "../support.cuh"
 
-struct alignas(8) Point {
-  float x, y;
-};
-
 __device__ float fetch(const float* in, int i) {
   // requests 3, sectors 8
   return in[i];
 }
 
-__global__ void diverge(const float* in, const Point* points, float* out) {
+__global__ void diverge(const float* in, const float2* points, float* out) {
   const int lane = threadIdx.x;
   float sum = 0;
   for (int i = 0; i < 2; ++i) {
@@ -27,7 +23,7 @@ __global__ void diverge(const float* in, const Point* points, float* out) {
     sum += __ldg(in + lane);
   }
   // requests 1, sectors 8
-  const Point point = points[lane];
+  const float2 point = points[lane];
   // requests 2000, sectors 8000
   for (int i = 0; i < 2000; ++i) sum += in[lane];
   out[lane] = sum + point.x;
@@ -35,5 +31,5 @@ __global__ void diverge(const float* in, const Point* points, float* out) {
 
 int main() {
   Array<float> in(32, 1), out(32);
-  diverge<<<1, 32>>>(in.data(), Array<Point>(32, Point{}).data(), out.data());
+  diverge<<<1, 32>>>(in.data(), Array<float2>(32, float2{}).data(), out.data());
 }

@@ -44,7 +44,7 @@ void copy_too_long(bool fault) {
   const std::vector<double> values(10);
   double* target = nullptr;
   cudaMalloc((void**)&target, fault ? 10 * sizeof(float) : 10 * sizeof(double));
-  // expect copy_too_long: error out-of-bounds "80 bytes from target[0] on"
+  // expect copy_too_long: error out-of-bounds "80 bytes from byte 0 of 'target' on"
   cudaMemcpy(target, values.data(), 10 * sizeof(double), cudaMemcpyHostToDevice);
   cudaFree(target);
 }
@@ -61,7 +61,7 @@ void host_array_too_short(bool fault) {
 void local_array_too_short(bool fault) {
   Array<float> values(100, 1);
   float first = 0;
-  float* const target = &first;
+  float* const volatile target = &first;
   // expect local_array_too_short: error out-of-bounds "past the end of that host memory"
   cudaMemcpy(target, values.data(), fault ? 400 : 4, cudaMemcpyDeviceToHost);
 }
@@ -191,6 +191,11 @@ void large_shared(bool fault) {
   nothing<<<1, 1, 65536>>>();
 }
 
+void shared_past_any_limit(bool fault) {
+  // expect shared_past_any_limit: error launch "no setting gives it more than 232,448"
+  nothing<<<1, 1, fault ? 256 << 10 : 0>>>();
+}
+
 template <int Side>
 __global__ void two_tiles() {
   __shared__ double a_tile[Side][Side], b_tile[Side][Side];
@@ -310,6 +315,7 @@ int main(int argc, char** argv) {
                     CASE(empty_grid),
                     CASE(square_block),
                     CASE(large_shared),
+                    CASE(shared_past_any_limit),
                     CASE(large_tiles),
                     CASE(past_launch_bounds),
                     CASE(destroyed_stream),

@@ -67,6 +67,24 @@ void wide_offset(bool fault) {
   double_wide<<<1, 2>>>(in.data() + (fault ? 1 : 4), out.data());
 }
 
+template <typename Vector>
+__global__ void store_made(float* out, Vector value) {
+  const auto same = [](Vector vector) { return vector; };
+  // expect made_vector_offset: error misaligned "8 bytes past a multiple of 16"
+  *reinterpret_cast<Vector*>(out) = same(value);
+}
+
+/// The same four floats need no more than a float's alignment.
+struct FourFloats {
+  float x, y, z, w;
+};
+
+void made_vector_offset(bool fault) {
+  Array<float> out(8);
+  store_made<<<1, 1>>>(out.data() + 1, FourFloats{});
+  store_made<<<1, 1>>>(out.data() + (fault ? 2 : 4), float4{});
+}
+
 struct Matrix {
   float* elements;
 };
@@ -202,15 +220,6 @@ void reference_to_host(bool fault) {
   copy_referred<<<1, 1>>>(fault ? on_host : *on_device.data(), Array<int>(1).data());
 }
 
-int host_limit = 1;
-
-__global__ void read_limit(int* out, bool fault) {
-  // expect host_variable: error wrong-memory "a global or static variable"
-  if (fault) *out = host_limit;
-}
-
-void host_variable(bool fault) { read_limit<<<1, 1>>>(Array<int>(1).data(), fault); }
-
 struct Cell {
   int age;
   bool alive;
@@ -236,6 +245,7 @@ int main(int argc, char** argv) {
                     CASE(dynamic_size_in_elements),
                     CASE(wide_tail),
                     CASE(wide_offset),
+                    CASE(made_vector_offset),
                     CASE(host_pointer_in_struct),
                     CASE(null_pointer),
                     CASE(use_after_free),
@@ -249,6 +259,6 @@ int main(int argc, char** argv) {
                     CASE(variable_as_argument),
                     CASE(reference_to_host),
                     CASE(upload_of_unset),
-                    CASE(host_variable),
+
                     CASE(padded_struct)});
 }

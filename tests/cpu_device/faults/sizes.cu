@@ -1,6 +1,7 @@
-// 32-bit overflows that are defined behaviour, and wraps that are meant.
+// Products that do not fit in 32 bits, and wraps that are meant.
 #include <atomic>
 
+#include <cassert>
 #include "../support.cuh"
 
 __global__ void find_starts(size_t* starts, int per_thread) {
@@ -13,34 +14,15 @@ void wide_start(bool fault) {
   find_starts<<<1, 4>>>(Array<size_t>(4).data(), fault ? 2000000000 : 1000000000);
 }
 
-void assigned_later(bool fault) {
-  const unsigned side = fault ? 65536 : 65535;
+__global__ void count_cells(size_t* out, unsigned side) {
   size_t cells = 0;
   // expect assigned_later: error overflow "65536 * 65536"
   cells = side * side;
-  EXPECT(fault || cells > 0);
+  *out = cells;
 }
 
-void scaled_index(bool fault) {
-  const unsigned count = fault ? 70000 : 60000;
-  // expect scaled_index: error overflow "70000 * 70000"
-  const unsigned index = count * count / 100000;
-  EXPECT(index > 0);
-}
-
-void element_count(bool fault) {
-  const unsigned side = fault ? 65537 : 16;
-  float* matrix = nullptr;
-  // expect element_count: error overflow "65537 * 65537"
-  cudaMalloc(&matrix, side * side * sizeof(float));
-  cudaFree(matrix);
-}
-
-void bytes_in_int(bool fault) {
-  const int side = fault ? 20000 : 16000;
-  // expect bytes_in_int: error overflow "size of 3200000000"
-  const int bytes = side * side * sizeof(double);
-  EXPECT(bytes != 0);
+void assigned_later(bool fault) {
+  count_cells<<<1, 1>>>(Array<size_t>(1).data(), fault ? 65536 : 65535);
 }
 
 __device__ unsigned cell_number(unsigned row, unsigned width) {
@@ -69,18 +51,13 @@ void index_from_helper(bool fault) { mark_rows({0, 0, 0, fault ? 65536U : 0}); }
 
 #define CELL(row, col) ((row) * (width) + (col))
 
-void index_from_macro(bool fault) {
-  const unsigned row = fault ? 65536 : 0, width = 65536;
-  const char cells[2] = {};
+__global__ void mark_by_macro(char* cells, unsigned row, unsigned width) {
   // expect index_from_macro: error overflow "65536 * 65536"
-  EXPECT(cells[CELL(row, 1)] == 0);
+  cells[CELL(row, 1)] = 1;
 }
 
-void assigned_to_double(bool fault) {
-  const unsigned side = fault ? 2000 : 1000;
-  // expect assigned_to_double: error overflow "8000000 * 2000"
-  const double flops = 2 * side * side * side;
-  EXPECT(flops > 0);
+void index_from_macro(bool fault) {
+  mark_by_macro<<<1, 1>>>(Array<char>(2).data(), fault ? 65536 : 0, 65536);
 }
 
 void signed_but_not_plainly(bool fault) {
@@ -90,84 +67,66 @@ void signed_but_not_plainly(bool fault) {
   EXPECT(cells != 0);
 }
 
-size_t half_of(int /*unused*/, size_t count) { return count / 2; }
+__device__ size_t twice(int /*unused*/, size_t count) { return count * 2; }
+
+__global__ void widen(size_t* out, uint2 sides) {
+  // expect wide_parameter: error overflow "65536 * 65536"
+  out[0] = twice(0, sides.x * sides.x);
+  // expect widened_too_late: error overflow "65536 * 65536"
+  out[1] = static_cast<size_t>(sides.y * sides.y) + 1024;
+}
 
 void wide_parameter(bool fault) {
-  const unsigned side = fault ? 65536 : 65535;
-  // expect wide_parameter: error overflow "65536 * 65536"
-  EXPECT(half_of(0, side * side) > 0);
+  widen<<<1, 1>>>(Array<size_t>(2).data(), {fault ? 65536U : 65535, 1});
 }
-
-void divisor(bool fault) {
-  const dim3 grid(fault ? 5000 : 4000);
-  // expect divisor: error overflow "5000 * 1000000"
-  const unsigned samples = grid.x * 1000000;
-  EXPECT(4.0 / samples > 0);
-}
-
 void widened_too_late(bool fault) {
-  const unsigned side = fault ? 65536 : 65535;
-  // expect widened_too_late: error overflow "65536 * 65536"
-  std::vector<bool>().reserve(static_cast<size_t>(side * side) / 1024);
+  widen<<<1, 1>>>(Array<size_t>(2).data(), {1, fault ? 65536U : 65535});
 }
 
 __global__ void mask_lanes(unsigned* mask, int lanes) {
-  // expect long_shift: warning overflow "32 bits (unsigned int) by 32"
+  // expect long_shift: warning overflow "32 bits by 32"
   *mask = (1U << lanes) - 1;
   *mask = (1ULL << (lanes + 1)) - 1;
 }
 
 void long_shift(bool fault) { mask_lanes<<<1, 1>>>(Array<unsigned>(1).data(), fault ? 32 : 31); }
 
-void hashes_as_subscripts(bool /*fault*/) {
-  const unsigned x = 100000, factor = 100000, head = 1, tail = 2;
-  const int table[4096] = {};
+__global__ void look_up_hashes(const int* table, unsigned x, unsigned factor, unsigned head,
+                               unsigned tail) {
   unsigned bucket = x * factor;
   bucket >>= 20;
   const unsigned char byte = x * factor;
   const unsigned mixed = x * factor;
   const double uniform = (x * 1664525u + 1013904223u) / 4294967296.0;
   const double scaled = static_cast<double>(x * factor) * 0x1p-32;
-  EXPECT(table[(x * 2654435761u) >> 20] + table[x * factor >> 20] + table[x * factor % 7] +
+  assert(table[(x * 2654435761u) >> 20] + table[x * factor >> 20] + table[x * factor % 7] +
              table[(x * factor + 1) & 255] + table[bucket] + table[byte] + table[mixed % 9] +
              table[static_cast<unsigned char>(x * factor)] + table[x * factor - x * factor] +
              table[head - tail + 1] + table[(head - tail) % 8] ==
          0);
   const unsigned a = 48271;
   const double range = 1e10, named = a * x / range, affine = (x * factor + 1) / range;
-  EXPECT(uniform < 1 && scaled < 1 && named < 1 && affine < 1);
+  assert(uniform < 1 && scaled < 1 && named < 1 && affine < 1);
 }
 
-void meant_to_wrap(bool /*fault*/) {
-  const unsigned id = 100000;
-  const int back = -1;
+void hashes_as_subscripts(bool /*fault*/) {
+  look_up_hashes<<<1, 1>>>(Array<int>(4096, 0).data(), 100000, 100000, 1, 2);
+}
+
+__global__ void mix(size_t* out, unsigned id, int back) {
   const unsigned mixed = id * 1664525u + 1013904223u;
-  const size_t seed = id * 1234567;
-  const size_t slot = id * 1664525u % 64;
-  const size_t before = id + back * id;
-  EXPECT(mixed != 0 && seed != 0 && slot < 64 && before == 0);
+  out[0] = id * 1234567;
+  out[1] = id * 1664525u % 64;
+  out[2] = id + back * id;
+  out[3] = static_cast<int>(mixed) * 0.5F;
 }
 
-void other_operands(bool /*fault*/) {
-  constexpr size_t cells = 2u * 3;
-  const int bytes = cells * sizeof(float);
-  static_assert(bytes == 24);
-  const std::atomic<int> two{2};
-  const int* pointer = &bytes;
-  const size_t total = two * 3 + 3 * two + (size_t)*pointer + 2 * *pointer + 4 * 0.5;
-  const unsigned count = 2;
-  const size_t chosen = count * (total > 0) + count * std::round_to_nearest;
-#pragma omp parallel for
-  for (size_t i = 0; i < total; i += count * count) continue;
-  EXPECT(total == 86 && chosen == 4);
-}
+void meant_to_wrap(bool /*fault*/) { mix<<<1, 1>>>(Array<size_t>(4).data(), 100000, -1); }
 
 int main(int argc, char** argv) {
-  return run_cases(
-      argc, argv,
-      {CASE(wide_start), CASE(assigned_later), CASE(scaled_index), CASE(element_count),
-       CASE(bytes_in_int), CASE(subscript), CASE(pointer_offset), CASE(index_in_variable),
-       CASE(index_from_helper), CASE(index_from_macro), CASE(assigned_to_double),
-       CASE(signed_but_not_plainly), CASE(wide_parameter), CASE(divisor), CASE(widened_too_late),
-       CASE(long_shift), CASE(hashes_as_subscripts), CASE(meant_to_wrap), CASE(other_operands)});
+  return run_cases(argc, argv,
+                   {CASE(wide_start), CASE(assigned_later), CASE(subscript), CASE(pointer_offset),
+                    CASE(index_in_variable), CASE(index_from_helper), CASE(index_from_macro),
+                    CASE(signed_but_not_plainly), CASE(wide_parameter), CASE(widened_too_late),
+                    CASE(long_shift), CASE(hashes_as_subscripts), CASE(meant_to_wrap)});
 }

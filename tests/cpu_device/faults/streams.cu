@@ -1,6 +1,7 @@
 // Copies, kernels, cuBLAS and the host are not ordered as they need to be.
 #include <cublas_v2.h>
 
+#include <chrono>
 #include "../support.cuh"
 #include "common/cuda/buffers.hpp"
 #include "common/cuda/streams.hpp"
@@ -70,7 +71,7 @@ void non_blocking_stream(bool fault) {
   cudaStream_t stream = nullptr;
   cudaStreamCreateWithFlags(&stream, fault ? cudaStreamNonBlocking : cudaStreamDefault);
   cudaMemset(device.data(), 0, bytes);
-  // expect non_blocking_stream: error stream-order "writes device[0]"
+  // expect non_blocking_stream: error stream-order "writes out[0]"
   fill<<<1, count, 0, stream>>>(device.data());
   cudaStreamDestroy(stream);
 }
@@ -125,10 +126,93 @@ void freed_in_other_stream(bool fault) {
   cudaFreeAsync(values, fault ? other : work);
 }
 
+void query_for_wait(bool fault) {
+  Array<double> device(count, 1);
+  Pinned host;
+  Stream stream;
+  cudaMemcpyAsync(host.data(), device.data(), bytes, cudaMemcpyDeviceToHost, stream);
+  while (cudaStreamQuery(stream) == cudaErrorNotReady && !fault) continue;
+  // expect query_for_wait: error stream-order "may still be writing"
+  EXPECT(host.data()[0] == 1);
+}
+
+void free_without_wait(bool fault) {
+  Stream work;
+  double* values = nullptr;
+  cudaMallocAsync(&values, bytes, work);
+  fill<<<1, count, 0, work>>>(values);
+  if (!fault) cudaStreamSynchronize(work);
+  // expect free_without_wait: error stream-order "does not wait for memory from cudaMallocAsync"
+  cudaFree(values);
+}
+
+void clock_stops_early(bool fault) {
+  Array<double> device(count);
+  const auto start = std::chrono::steady_clock::now();
+  fill<<<1, count>>>(device.data());
+  if (!fault) cudaDeviceSynchronize();
+  // expect clock_stops_early: warning timing "only the time to queue it"
+  EXPECT(std::chrono::steady_clock::now() >= start);
+}
+
+void download_blocks(bool fault) {
+  Array<double> device(count, 1);
+  Pinned pinned;
+  std::vector<double> pageable(count);
+  Stream streams[2];
+  double* const host = fault ? pageable.data() : pinned.data();
+  for (int i = 0; i < 2; ++i) {
+    // expect download_blocks: warning slow "pageable memory"
+    cudaMemcpyAsync(host + i, device.data() + i, sizeof(double), cudaMemcpyDeviceToHost,
+                    streams[i]);
+  }
+  cudaDeviceSynchronize();
+}
+
+__global__ void add(double* values, double added) { values[threadIdx.x] += added; }
+
+enum class Flaw { none, blocking_copy, early_fork, no_join };
+
+/// Adds 1 in one stream and then 10 in another, three times over.
+void add_by_graph(Flaw flaw) {
+  Array<double> device(count, 0);
+  Stream first, second;
+  Event forked, joined;
+  double value = 0;
+  cudaStreamBeginCapture(first, cudaStreamCaptureModeGlobal);
+  // expect copy_in_capture: error api "The whole capture is lost"
+  if (flaw == Flaw::blocking_copy) cudaMemcpy(&value, device.data(), 8, cudaMemcpyDeviceToHost);
+  if (flaw == Flaw::early_fork) cudaEventRecord(forked, first);
+  add<<<1, count, 0, first>>>(device.data(), 1);
+  if (flaw != Flaw::early_fork) cudaEventRecord(forked, first);
+  cudaStreamWaitEvent(second, forked);
+  // expect branches_unordered: error stream-order "while kernel add in stream 1"
+  add<<<1, count, 0, second>>>(device.data(), 10);
+  cudaEventRecord(joined, second);
+  if (flaw != Flaw::no_join) cudaStreamWaitEvent(first, joined);
+  cudaGraph_t graph = nullptr;
+  // expect branch_not_joined: error api "does not wait for the end of its work"
+  if (cudaStreamEndCapture(first, &graph) != cudaSuccess) std::exit(1);
+  EXPECT(device.values()[0] == 0);
+
+  cudaGraphExec_t ready = nullptr;
+  cudaGraphInstantiate(&ready, graph);
+  cudaGraphDestroy(graph);
+  for (int i = 0; i < 3; ++i) cudaGraphLaunch(ready, first);
+  EXPECT(device.values()[0] == 33);
+  cudaGraphExecDestroy(ready);
+}
+
+void copy_in_capture(bool fault) { add_by_graph(fault ? Flaw::blocking_copy : Flaw::none); }
+void branches_unordered(bool fault) { add_by_graph(fault ? Flaw::early_fork : Flaw::none); }
+void branch_not_joined(bool fault) { add_by_graph(fault ? Flaw::no_join : Flaw::none); }
+
 int main(int argc, char** argv) {
-  return run_cases(
-      argc, argv,
-      {CASE(read_before_download), CASE(staging_refilled), CASE(packing_threads),
-       CASE(event_recorded_too_early), CASE(non_blocking_stream), CASE(managed_without_wait),
-       CASE(panel_overwritten), CASE(blas_stream_not_set), CASE(freed_in_other_stream)});
+  return run_cases(argc, argv,
+                   {CASE(read_before_download), CASE(staging_refilled), CASE(packing_threads),
+                    CASE(event_recorded_too_early), CASE(non_blocking_stream),
+                    CASE(managed_without_wait), CASE(panel_overwritten), CASE(blas_stream_not_set),
+                    CASE(freed_in_other_stream), CASE(query_for_wait), CASE(free_without_wait),
+                    CASE(clock_stops_early), CASE(download_blocks), CASE(copy_in_capture),
+                    CASE(branches_unordered), CASE(branch_not_joined)});
 }

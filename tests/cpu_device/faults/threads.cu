@@ -3,6 +3,7 @@
 
 #include <cassert>
 
+#include <cooperative_groups.h>
 #include "../support.cuh"
 
 __global__ void reverse(int* out, bool fault) {
@@ -45,7 +46,7 @@ struct Particle {
 __global__ void rotate(Particle* particles, bool fault) {
   const Particle next = particles[(threadIdx.x + 1) % blockDim.x];
   if (!fault) __syncthreads();
-  // expect struct_copies: error race "writes particles[1]"
+  // expect struct_copies: error race "writes particles[0]"
   particles[threadIdx.x] = next;
 }
 
@@ -139,6 +140,40 @@ void copy_without_barrier(bool fault) {
   staged<<<1, 32>>>(Array<int>(32, 1).data(), Array<int>(32).data(), 0, !fault);
 }
 
+/// Threads may all look first and then set one value. A running maximum is another matter.
+__global__ void raise_level(int* level, bool fault) {
+  const int wanted = fault ? threadIdx.x + 1 : 1;
+  // expect look_then_set: error race "level[0]"
+  if (*level < wanted) *level = wanted;
+}
+
+void look_then_set(bool fault) { raise_level<<<2, 64>>>(Array<int>(1, 0).data(), fault); }
+
+__global__ void pass_round(int* values, bool synchronizes) {
+  const cooperative_groups::grid_group grid = cooperative_groups::this_grid();
+  for (int turn = 0; turn < 3; ++turn) {
+    const int next = values[(grid.thread_rank() + 40) % grid.size()];
+    // expect grid_not_cooperative: error launch "cudaLaunchCooperativeKernel"
+    grid.sync();
+    // expect grid_sync_missing: error race "values["
+    values[grid.thread_rank()] = next;
+    if (synchronizes) grid.sync();
+  }
+}
+
+void grid_sync_missing(bool fault) {
+  Array<int> values(counting<int>(256));
+  int* pointer = values.data();
+  bool synchronizes = !fault;
+  void* arguments[] = {&pointer, &synchronizes};
+  cudaLaunchCooperativeKernel(pass_round, 4, 64, arguments);
+  EXPECT(fault || values.values()[200] == 64);
+}
+
+void grid_not_cooperative(bool fault) {
+  if (fault) pass_round<<<2, 64>>>(Array<int>(128, 0).data(), true);
+}
+
 __global__ void halve(int last) {
   // expect endless_with_barrier: error hang "is still in this loop"
   for (int step = blockDim.x; step >= last; step /= 2) __syncthreads();
@@ -208,6 +243,9 @@ int main(int argc, char** argv) {
                     CASE(shuffle_from_ended_lane),
                     CASE(copy_not_waited_for),
                     CASE(copy_without_barrier),
+                    CASE(look_then_set),
+                    CASE(grid_sync_missing),
+                    CASE(grid_not_cooperative),
                     CASE(endless_with_barrier),
                     CASE(waits_for_later_block),
                     CASE(index_overflow),

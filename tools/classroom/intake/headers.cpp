@@ -6,8 +6,8 @@
 #include <deque>
 
 #include "common/report/text.hpp"
-#include "cpu_device/rewriter/source_text.hpp"
-#include "cpu_device/rewriter/tokens.hpp"
+#include "common/source/source_text.hpp"
+#include "common/source/tokens.hpp"
 #include "tools/toolchain/toolchain.hpp"
 
 namespace ladder::classroom {
@@ -21,7 +21,7 @@ constexpr std::size_t max_path_bytes = 240;
 
 std::vector<fs::path> quoted_includes(const std::string& text) {
   std::vector<fs::path> names;
-  const cpu_device::Tokens tokens(cpu_device::without_byte_order_mark(text));
+  const Tokens tokens(without_byte_order_mark(text));
   for (int i = 0; i < tokens.size() && names.size() < max_includes_in_a_file; ++i) {
     const std::string_view name = tokens[i + 2].text;
     if (tokens.directive_at(i) == "include" && name.size() > 2 && name[0] == '"' && name[1] != '/')
@@ -32,7 +32,7 @@ std::vector<fs::path> quoted_includes(const std::string& text) {
 
 std::optional<std::string> course_header(const fs::path& name, const Lesson& lesson) {
   for (const fs::path& folder : toolchain::include_folders(lesson.name)) {
-    if (auto text = cpu_device::read_source(folder / name)) return text;
+    if (auto text = read_source(folder / name)) return text;
   }
   return std::nullopt;
 }

@@ -10,7 +10,7 @@
 #include "common/report/json.hpp"
 #include "common/report/text.hpp"
 #include "common/report/utf8_locale.hpp"
-#include "cpu_device/rewriter/source_text.hpp"
+#include "common/source/source_text.hpp"
 #include "tools/classroom/intake/archive.hpp"
 
 namespace ladder::classroom {
@@ -94,7 +94,7 @@ std::optional<std::string> plain_text_of(const std::string& name, const std::str
   const std::string extension = std::filesystem::path(lower_case(name)).extension();
   if (extension == ".docx" || extension == ".odt") return words_of_office_file(bytes);
   if (bytes.find('\0') != std::string::npos) return std::nullopt;
-  const std::string text(cpu_device::without_byte_order_mark(bytes));
+  const std::string text(without_byte_order_mark(bytes));
   if (extension == ".ipynb") return words_of_notebook(text);
   if (extension == ".html" || extension == ".htm") return without_markup(text);
   return texts.contains(extension) ? std::optional(text) : std::nullopt;

@@ -17,9 +17,6 @@ using toolchain::BuildRequest;
 using toolchain::Device;
 using toolchain::SetupError;
 
-/// Apart from the ordinary cache, which holds the solutions.
-fs::path shared_cache() { return toolchain::cache_folder() / "class"; }
-
 Command build_command(const BuildRequest& request, const fs::path& cache) {
   Command command{.arguments = {own_program("ladder-cc"), "json", request_json(request).line()},
                   .environment = {{"LADDER_CACHE", cache}},
@@ -35,8 +32,8 @@ std::vector<fs::path> headers_for(const BuildRequest& request) {
   const fs::path course = toolchain::course_folder();
   std::vector<fs::path> paths = {course / "common/cuda"};
   if (request.device == Device::cpu) {
-    paths.insert(paths.end(), {course / "cpu_device/include",
-                               course / "cpu_device/hooked_symbols.txt", shared_cache()});
+    paths.insert(paths.end(),
+                 {course / "cpu_device/include", course / "cpu_device/hooked_symbols.txt"});
   }
   for (const fs::directory_entry& file :
        fs::directory_iterator(toolchain::lesson_folder(request.lesson))) {
@@ -75,18 +72,6 @@ void require_healthy_compiler(const Build& build) {
 
 }  // namespace
 
-void prepare_shared_cache() {
-  const ScratchFolder folder;
-  write_file(folder.path() / "empty.cu", "");
-  const BuildRequest request{.source = folder.path() / "empty.cu",
-                             .product = toolchain::Product::object,
-                             .consult_nvcc = false};
-  const ProcessResult result = run_process(build_command(request, shared_cache()));
-  if (!result.succeeded())
-    throw SetupError(
-        fmt::format("ladder-cc {}; run `make`. {}", describe_ending(result), trim(result.output)));
-}
-
 Cell::Cell(const Sandbox& sandbox, const ClassLimits& limits, const Lesson& lesson,
            const Code& code)
     : sandbox_(sandbox),
@@ -104,7 +89,7 @@ Build Cell::build(BuildRequest request) const {
   fs::create_directory(cache);
   Command command = build_command(request, cache);
   command.folder = cache;
-  command.environment["LADDER_SHARED_CACHE"] = shared_cache();
+
   command.environment["LADDER_LESSONS"] = toolchain::own_lessons_folder();
   Access access{.readable = headers_for(request)};
   access.readable.insert(

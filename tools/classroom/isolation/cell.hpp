@@ -18,10 +18,6 @@
 
 namespace ladder::classroom {
 
-/// Precompiles the CPU device's headers, which every cell may then read and none may change.
-/// @throws toolchain::SetupError
-void prepare_shared_cache();
-
 class Cell {
  public:
   Cell(const Sandbox& sandbox, const ClassLimits& limits, const Lesson& lesson, const Code& code);

@@ -5,7 +5,7 @@
 #include <set>
 
 #include "common/report/units.hpp"
-#include "cpu_device/rewriter/source_text.hpp"
+#include "common/source/source_text.hpp"
 #include "tools/classroom/likeness/sim.hpp"
 #include "tools/toolchain/toolchain.hpp"
 
@@ -33,8 +33,8 @@ Published published_for(const std::string& name) {
   const Course course = Course::find();
   const Lesson& lesson = course.lesson(name);
   return {course.starter_text(lesson),
-          cpu_device::read_source(course.lesson_folder(lesson) / "README.md").value_or(""),
-          cpu_device::read_source(course.solution_file(lesson)).value_or("")};
+          read_source(course.lesson_folder(lesson) / "README.md").value_or(""),
+          read_source(course.solution_file(lesson)).value_or("")};
 }
 
 }  // namespace

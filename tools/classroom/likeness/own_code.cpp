@@ -1,14 +1,14 @@
 #include "tools/classroom/likeness/own_code.hpp"
 
 #include "common/report/text.hpp"
-#include "cpu_device/rewriter/source_text.hpp"
-#include "cpu_device/rewriter/tokens.hpp"
+#include "common/source/source_text.hpp"
+#include "common/source/tokens.hpp"
 
 namespace ladder::classroom {
 namespace {
 
-std::string shape_of(const cpu_device::Token& token) {
-  if (token.kind == cpu_device::TokenKind::punctuation) return std::string(token.text);
+std::string shape_of(const Token& token) {
+  if (token.kind == TokenKind::punctuation) return std::string(token.text);
   return token.is_one_of({"for", "while", "do", "if", "else", "return", "struct", "template"})
              ? std::string(token.text)
              : "x";
@@ -18,9 +18,9 @@ std::string shape_of(const cpu_device::Token& token) {
 
 std::vector<Statement> statements_of(const std::string& code) {
   std::vector<Statement> statements(1);
-  const cpu_device::Tokens tokens(cpu_device::without_byte_order_mark(code));
+  const Tokens tokens(without_byte_order_mark(code));
   for (int i = 0; i < tokens.size(); ++i) {
-    const cpu_device::Token& token = tokens[i];
+    const Token& token = tokens[i];
     if (token.directive != 0 || token.is("const")) continue;
     Statement& statement = statements.back();
     if (token.is_one_of({";", "{", "}"})) {

@@ -19,7 +19,10 @@ constexpr int exit_cannot_run = 2;  ///< Wrong usage, or a broken set-up.
 /// The command line. Each subcommand accepts a few of these.
 struct Options {
   std::vector<std::string> lessons;
-  std::string target;                          ///< One lesson, `.cu` file or folder.
+  std::string target;                    ///< One lesson, `.cu` file or folder.
+  std::vector<std::string> other_files;  ///< Of a program, after the first.
+  std::vector<std::string> include_folders;
+  std::vector<std::string> macros;
   std::vector<std::string> program_arguments;  ///< What follows `--`.
   std::string path;                            ///< The name of a way through the course.
   DeviceChoice device = DeviceChoice::automatic;
@@ -28,7 +31,7 @@ struct Options {
   std::string file;
   std::optional<std::uint64_t> seed;
   int step = 0;        ///< 0 if none is named.
-  int break_line = 0;  ///< 0 to run without gdb.
+  int break_line = 0;  ///< 0 to run without stopping.
   std::string json;
   std::string trace;
   std::string results_folder;

@@ -62,8 +62,7 @@ std::string trouble_with_sample(Device device, bool run) {
   const std::filesystem::path file = scratch.path() / "sample.cu";
   write_file(file, sample_program);
   try {
-    const toolchain::Build build =
-        toolchain::build({.source = file, .device = device, .consult_nvcc = false});
+    const toolchain::Build build = toolchain::build({.source = file, .device = device});
     if (!run && build.complete()) return "";
     const Trial trial = try_program(
         build, device, {.arguments = {build.executable}, .limit_seconds = limit_seconds});
@@ -173,7 +172,6 @@ int doctor_command(const Options& options) {
   report(diagnose_toolkit(equipment));
   report(diagnose_gpu(equipment.gpu, diagnoses.back()));
   report(diagnose_program("compute-sanitizer", "`ladder check` uses it on a GPU"));
-  report(diagnose_program("gdb", "`ladder run --break` uses it"));
 
   const auto is_broken = [](const Diagnosis& diagnosis) {
     return diagnosis.health == Health::broken;

@@ -27,9 +27,7 @@ class InterruptShield {
   void (*previous_)(int);
 };
 
-}  // namespace
-
-ProgramSource find_program_source(const Course& course, const Options& options) {
+ProgramSource find_first_file(const Course& course, const Options& options) {
   const bool names_file =
       options.target.ends_with(".cu") || (std::filesystem::path(options.target).has_extension() &&
                                           std::filesystem::is_regular_file(options.target));
@@ -48,12 +46,32 @@ ProgramSource find_program_source(const Course& course, const Options& options) 
   return {file, is_in_lesson ? lesson : nullptr};
 }
 
+}  // namespace
+
+ProgramSource find_program_source(const Course& course, const Options& options) {
+  ProgramSource source = find_first_file(course, options);
+  if (source.lesson != nullptr && !options.other_files.empty())
+    throw toolchain::SetupError("a lesson is one file; put the program's own arguments after `--`");
+  for (const std::string& file : options.other_files)
+    source.other_files.push_back(existing_file(file));
+  for (const std::string& folder : options.include_folders) {
+    if (!std::filesystem::is_directory(folder))
+      throw toolchain::SetupError("there is no folder " + folder);
+    source.include_folders.emplace_back(folder);
+  }
+  source.macros = options.macros;
+  return source;
+}
+
 toolchain::Build build_program(const ProgramSource& source, toolchain::Device device) {
   StatusLine status;
   toolchain::BuildRequest request{
       .source = source.file,
       .device = device,
       .product = toolchain::Product::standalone,
+      .other_sources = source.other_files,
+      .include_folders = source.include_folders,
+      .macros = source.macros,
       .on_progress = [&](const std::string& text) { status.show(text); }};
   if (source.lesson != nullptr) {
     request.product = toolchain::Product::program;

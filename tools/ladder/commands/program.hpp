@@ -18,6 +18,9 @@ using toolchain::operator+;
 struct ProgramSource {
   std::filesystem::path file{};
   const Lesson* lesson = nullptr;  ///< Null if the file has its own `main`.
+  std::vector<std::filesystem::path> other_files{};
+  std::vector<std::filesystem::path> include_folders{};
+  std::vector<std::string> macros{};
 };
 
 /// What `options.target` names, with `--solution` and `--file` taken into account.

@@ -10,17 +10,7 @@
 namespace ladder {
 namespace {
 
-/// The words that go before a program's own, to stop it at `line` of `file`. None for line 0.
-std::vector<std::string> debugger_arguments(const std::filesystem::path& file, int line) {
-  if (line == 0) return {};
-  const std::filesystem::path gdb = find_program("gdb");
-  if (gdb.empty()) throw toolchain::SetupError("--break needs gdb; install the package gdb");
-  const std::string stop =
-      fmt::format("break -source \"{}\" -line {}", file.filename().string(), line);
-  return {gdb, "-q", "-ex", stop, "-ex", "run", "--args"};
-}
-
-/// gdb can see into a kernel only on the CPU device.
+/// Only the CPU device can stop a kernel.
 Options with_device_for_debugger(Options options) {
   if (options.break_line == 0) return options;
   if (options.device == DeviceChoice::gpu) {
@@ -43,14 +33,17 @@ int run_command(const Options& options) {
   const Course course = open_course();
   const ProgramSource source = find_program_source(course, options);
   const Machine machine = prepare_machine(with_device_for_debugger(options));
-  std::vector<std::string> arguments = debugger_arguments(source.file, options.break_line);
+
   print(device_line(machine));
 
   const toolchain::Build build = build_program(source, machine.device);
-  arguments.push_back(build.executable);
-  const Trial trial =
-      try_program(build, machine.device,
-                  {.arguments = arguments + options.program_arguments, .interactive = true});
+  Command command{
+      .arguments = std::vector<std::string>{build.executable} + options.program_arguments,
+      .interactive = true};
+  if (options.break_line != 0)
+    command.environment["LADDER_BREAK"] =
+        fmt::format("{}:{}", std::filesystem::canonical(source.file).string(), options.break_line);
+  const Trial trial = try_program(build, machine.device, command);
   const bool ran_plain_file =
       source.lesson == nullptr && options.break_line == 0 && !build.executable.empty();
   const std::string report =

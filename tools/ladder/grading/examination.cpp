@@ -141,7 +141,7 @@ Build Examination::build(const std::filesystem::path& source, Device device) con
                          .lesson = submission_.lesson.name,
                          .functions = submission_.lesson.functions(),
                          .optional_functions = submission_.lesson.optional_functions(),
-                         .consult_nvcc = !options_.machine.on_gpu() && !is_reference(),
+
                          .on_progress = options_.on_progress});
 }
 
