@@ -4,6 +4,7 @@
 
 #include "cpu_device/runtime/api/call.hpp"
 #include "cpu_device/runtime/api/handles.hpp"
+#include "cpu_device/runtime/hooks/thread_hooks.hpp"
 #include "cpu_device/runtime/memory/host_access.hpp"
 #include "cpu_device/runtime/streams/capture.hpp"
 #include "cpu_device/runtime/streams/queue.hpp"
@@ -67,8 +68,11 @@ void call_back(cudaStream_t stream, const std::function<void()>& callback) {
     queue().submit(id, {Job::bookkeeping, "callback", 0, {}});
     queue().set_callback_stream(id);
     recheck_host_accesses();
+    has_signalled = false;
     callback();
     queue().set_callback_stream(std::nullopt);
+    // Who gets the signal is not followed, so the whole host is taken to.
+    if (has_signalled) queue().host_waits_for(id);
   });
 }
 

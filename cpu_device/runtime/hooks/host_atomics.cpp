@@ -2,9 +2,12 @@
 // and OpenMP. Nothing is checked here. Each is done with the strongest ordering, which suits all.
 #include <cstdint>
 
+#include "cpu_device/runtime/hooks/thread_hooks.hpp"
+
 #define LADDER_HOST_UPDATE(bits, name)                                                           \
   std::uint##bits##_t __tsan_atomic##bits##_##name(volatile std::uint##bits##_t* at,             \
                                                    std::uint##bits##_t operand, int /*order*/) { \
+    ladder::cpu_device::has_signalled = true;                                                    \
     return __atomic_##name(at, operand, __ATOMIC_SEQ_CST);                                       \
   }
 
@@ -12,6 +15,7 @@
   bool __tsan_atomic##bits##_compare_exchange_##strength(                              \
       volatile std::uint##bits##_t* at, std::uint##bits##_t* expected,                 \
       std::uint##bits##_t desired, int /*order*/, int /*failure_order*/) {             \
+    ladder::cpu_device::has_signalled = true;                                          \
     return __atomic_compare_exchange_n(at, expected, desired, false, __ATOMIC_SEQ_CST, \
                                        __ATOMIC_SEQ_CST);                              \
   }
@@ -23,10 +27,12 @@
   }                                                                                              \
   void __tsan_atomic##bits##_store(volatile std::uint##bits##_t* at, std::uint##bits##_t value,  \
                                    int /*order*/) {                                              \
+    ladder::cpu_device::has_signalled = true;                                                    \
     __atomic_store_n(at, value, __ATOMIC_SEQ_CST);                                               \
   }                                                                                              \
   std::uint##bits##_t __tsan_atomic##bits##_exchange(volatile std::uint##bits##_t* at,           \
                                                      std::uint##bits##_t value, int /*order*/) { \
+    ladder::cpu_device::has_signalled = true;                                                    \
     return __atomic_exchange_n(at, value, __ATOMIC_SEQ_CST);                                     \
   }                                                                                              \
   LADDER_HOST_UPDATE(bits, fetch_add)                                                            \

@@ -1,5 +1,6 @@
 // Streams whose work is ordered, or independent, in ways that are easy to misjudge.
 #include <cublas_v2.h>
+#include <atomic>
 
 #include "../support.cuh"
 #include "common/cuda/buffers.hpp"
@@ -41,6 +42,18 @@ void pageable_copies_are_staged() {
   value = 4;
   cudaMemcpyAsync(&value, device.data(), sizeof value, cudaMemcpyDeviceToHost, stream);
   EXPECT(value == 3);
+}
+
+void callback_signals_the_host() {
+  Array<int> device(1, 6);
+  PinnedBuffer<int> host(1);
+  Stream stream;
+  std::atomic<bool> has_arrived = false;
+  cudaMemcpyAsync(host.data(), device.data(), sizeof(int), cudaMemcpyDeviceToHost, stream);
+  cudaLaunchHostFunc(
+      stream, [](void* flag) { *static_cast<std::atomic<bool>*>(flag) = true; }, &has_arrived);
+  while (!has_arrived) continue;
+  EXPECT(*host.data() == 6);
 }
 
 void callback_follows_its_stream() {
@@ -104,6 +117,7 @@ int main() {
   host_works_beside_a_copy();
   pageable_copies_are_staged();
   callback_follows_its_stream();
+  callback_signals_the_host();
   padding_is_copied_but_never_read();
   failures_that_are_handled();
 }
