@@ -3,6 +3,7 @@
 #   bin/ladder                 a link to the real one
 #   lib/cuda-ladder/bin, lib   as in the build folder, where they already find each other by
 #                              relative paths, so they are copied as they are
+#   lib/cuda-ladder/nvcc       the compiler, if it was fetched
 #   lib/cuda-ladder/course     the lessons, their solutions, the pages, and the sources for a handout
 #
 # Include it last: it installs the libraries that the settings name.
@@ -25,6 +26,10 @@ foreach(device IN LISTS LADDER_DEVICES)
 endforeach()
 list(TRANSFORM libraries PREPEND "${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/")
 install(FILES ${libraries} DESTINATION ${home}/lib)
+
+if(LADDER_NO_TOOLKIT)
+  install(DIRECTORY "${LADDER_FETCHED_NVCC}" DESTINATION ${home} USE_SOURCE_PERMISSIONS)
+endif()
 
 # The copy may be read-only. With no cache of its own, it uses one in each user's home.
 string(REGEX REPLACE "\ncache=[^\n]*" "" settings "${settings}")

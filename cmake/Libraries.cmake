@@ -54,7 +54,6 @@ set(LADDER_DEVICES "")
 
 set(LADDER_HAVE_CPU_DEVICE OFF)
 if(LADDER_CPU_DEVICE)
-  
   # Either turns addresses into source lines. Debian's and Ubuntu's g++ brings the first, and
   # conda-forge has only the second.
   set(DebugInfo_READER libbacktrace)
@@ -76,11 +75,13 @@ else()
 endif()
 
 set(LADDER_HAVE_GPU OFF)
-if(LADDER_GPU)
+if(LADDER_GPU AND NOT LADDER_NO_TOOLKIT)
   find_package(CUDAToolkit QUIET)
 endif()
 if(NOT LADDER_GPU)
   set(LADDER_GPU_OFF_REASON "it was switched off with -DLADDER_GPU=OFF")
+elseif(LADDER_NO_TOOLKIT)
+  set(LADDER_GPU_OFF_REASON "${LADDER_NO_TOOLKIT}")
 elseif(NOT TARGET CUDA::cublas OR NOT TARGET CUDA::curand)
   set(LADDER_GPU_OFF_REASON "the CUDA Toolkit lacks cuBLAS or cuRAND")
 else()

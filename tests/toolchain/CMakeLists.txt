@@ -13,5 +13,8 @@ foreach(device IN LISTS LADDER_DEVICES)
 endforeach()
 
 add_test(NAME setup_script COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/setup_test.sh")
+list(GET LADDER_NVCC 0 nvcc)
+add_test(NAME fetch_nvcc
+  COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/fetch_nvcc_test.sh" "${nvcc}" "${CMAKE_CXX_COMPILER}")
 add_test(NAME starters_script
   COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/starters_test.sh" "$<TARGET_FILE:ladder-cc>")
