@@ -1,6 +1,8 @@
 # What the tools need of the CPU device. It builds even where the runtime cannot.
-add_library(ladder_profile_json STATIC profile_json.cpp)
+add_library(ladder_profile_json STATIC estimates_json.cpp profile_json.cpp)
 target_link_libraries(ladder_profile_json PUBLIC ladder_report)
+
+add_subdirectory(gpus)
 
 if(NOT LADDER_HAVE_CPU_DEVICE)
   return()
@@ -18,6 +20,7 @@ function(ladder_compile_by_folder target)
 endfunction()
 
 add_subdirectory(engine)
+add_subdirectory(estimate)
 
 file(GLOB_RECURSE runtime_sources CONFIGURE_DEPENDS runtime/*.cpp)
 list(FILTER runtime_sources EXCLUDE REGEX "/debug_info_[a-z]+\\.cpp$")
@@ -27,7 +30,7 @@ target_include_directories(ladder_cpu_device SYSTEM PUBLIC include "${LADDER_CUD
 target_compile_definitions(ladder_cpu_device PRIVATE LADDER_CUDA_INCLUDE="${LADDER_CUDA_INCLUDE}")
 target_link_libraries(ladder_cpu_device
   PUBLIC ladder_report
-  PRIVATE ladder_engine ladder_profile_json ladder_source DebugInfo::DebugInfo OpenBLAS::OpenBLAS)
+  PRIVATE ladder_estimate ladder_profile_json ladder_source DebugInfo::DebugInfo OpenBLAS::OpenBLAS)
 
 # Checked code instantiates the same templates with hooks in them, and the runtime must never end up
 # calling those copies.

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "common/report/finding.hpp"
+#include "cpu_device/estimates.hpp"
 
 namespace ladder::cpu_device {
 
@@ -76,6 +77,7 @@ struct Operation {
 
 struct Profile {
   std::vector<LineTraffic> lines;
+  std::vector<LaunchEstimate> launches;  ///< In order. Only while the CPU device samples.
   std::vector<Operation> timeline;
   /// The share of copies that stream order leaves free to run beside a kernel, from 0 to 1.
   double overlap = 0;

@@ -2,6 +2,8 @@
 
 #include <array>
 
+#include "cpu_device/estimates_json.hpp"
+
 namespace ladder::cpu_device {
 namespace {
 
@@ -69,6 +71,7 @@ Profile with_timeline_of(const Json& json) {
 
 Json to_json(const Profile& profile) {
   return Json::object({{"lines", Json::array(profile.lines, traffic_to_json)},
+                       {"launches", Json::array(profile.launches, launch_to_json)},
                        {"timeline", Json::array(profile.timeline, operation_to_json)},
                        {"overlap", profile.overlap},
                        {"download_overlap", profile.download_overlap},
@@ -86,6 +89,8 @@ std::optional<Profile> read_profile(const std::string& path) {
   if (!json) return std::nullopt;
   Profile profile = with_timeline_of(*json);
   for (const Json& line : (*json)["lines"].items()) profile.lines.push_back(traffic_from(line));
+  for (const Json& launch : (*json)["launches"].items())
+    profile.launches.push_back(launch_from(launch));
   profile.overlap = (*json)["overlap"].number();
   profile.download_overlap = (*json)["download_overlap"].number();
   profile.random_words = (*json)["random_words"].integer();

@@ -14,7 +14,7 @@ namespace {
 void* try_to_allocate(Space space, std::int64_t bytes) {
   // Linux promises host memory that it does not have, and kills the process that uses it.
   constexpr std::int64_t worth_asking_bytes = 16 << 20;
-  const bool takes_host_memory = space != Space::device || !is_gpu();
+  const bool takes_host_memory = (space != Space::device || !is_gpu()) && !is_estimating();
   if (takes_host_memory && bytes > worth_asking_bytes && bytes > available_bytes(space)) {
     return nullptr;
   }
@@ -36,13 +36,13 @@ void* try_to_allocate(Space space, std::int64_t bytes) {
 }  // namespace
 
 std::int64_t available_bytes(Space space) {
-  if (space != Space::device) return available_host_bytes();
+  if (space != Space::device && !is_estimating()) return available_host_bytes();
   properties();
   std::size_t free_bytes = 0;
   std::size_t total_bytes = 0;
   require(cudaMemGetInfo(&free_bytes, &total_bytes));
   const auto on_device = static_cast<std::int64_t>(free_bytes);
-  return is_gpu() ? on_device : std::min(on_device, available_host_bytes());
+  return has_gpu_sizes() ? on_device : std::min(on_device, available_host_bytes());
 }
 
 void Release::operator()(void* pointer) const {

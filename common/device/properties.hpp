@@ -5,6 +5,8 @@
 #include <cstdint>
 #include <string>
 
+#include "cpu_device/estimates.hpp"
+
 namespace ladder::device {
 
 struct Properties {
@@ -23,6 +25,12 @@ struct Properties {
 
 /// False on the CPU device, whose times say nothing about a GPU's.
 bool is_gpu();
+
+/// Whether the CPU device only estimates what a GPU would take. Nothing then has a result.
+inline bool is_estimating() { return cpu_device::sampling() == cpu_device::Sampling::all; }
+
+/// Whether cases should be as large as a GPU needs.
+inline bool has_gpu_sizes() { return is_gpu() || is_estimating(); }
 
 /// How many devices this process can see.
 int count();

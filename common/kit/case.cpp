@@ -52,7 +52,7 @@ Case::Case(Terms terms) : terms_(std::move(terms)) {
     terms_.description(*this);
   } catch (const verify::FaultFound&) {
     announce();
-    throw;
+    if (!device::is_estimating() || !has_called()) throw;  // An estimate leaves no result to test.
   }
   if (job_.parameters.size() != terms_.sizes.size()) {
     throw LessonError(fmt::format("the case {} has {}, and its description takes {}", label(),
@@ -172,6 +172,7 @@ void Case::call_with(worker::Arguments arguments) {
       if (leaks(second)) throw verify::FaultFound(explain_leak(second));
     }
   }
+  if (device::is_estimating()) return;
   for (const auto& array : job_.arrays) array->check_intact();
 }
 
@@ -200,7 +201,7 @@ Span Case::span() const {
 }
 
 void Case::cpu_rivals(const std::function<void(CpuRivals&)>& time) {
-  if (!wants_baselines()) return;
+  if (!wants_baselines() || device::is_estimating()) return;
   std::string key = "the CPU's baselines";
   for (const auto& array : job_.arrays)
     key += key_of(array->name(), array->space(), array->extents());
@@ -226,7 +227,7 @@ void Case::explain_launch() const {
 }
 
 void Case::explain_share(timing::Unit unit) const {
-  if (measurement() == nullptr || !is_gpu()) return;
+  if (measurement() == nullptr || !device::has_gpu_sizes()) return;
   explain(timing::explain_roofline(gpu(), unit, measurement()->flops, measurement()->bytes,
                                    main_seconds(*measurement())));
 }

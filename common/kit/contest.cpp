@@ -4,6 +4,7 @@
 
 #include <utility>
 
+#include "common/cuda/errors.hpp"
 #include "common/device/errors.hpp"
 #include "common/report/records.hpp"
 #include "common/timing/stopwatch.hpp"
@@ -44,6 +45,18 @@ double time_trips(const std::vector<Trip>& trips) {
   return timing::median_seconds([&] { return timing::end_to_end_seconds(copies); }, side_budget());
 }
 
+void explain_estimate(const Case& c) {
+  const std::vector<cpu_device::LaunchEstimate>& launches = c.seen().estimate.launches;
+  if (launches.empty() || c.span() != Span::kernel) return;
+  const auto is_shorter = [](const auto& left, const auto& right) {
+    return left.seconds < right.seconds;
+  };
+  const cpu_device::LaunchEstimate& longest =
+      *std::max_element(launches.begin(), launches.end(), is_shorter);
+  std::string& text = c.measurement()->explanation;
+  text = fmt::format("It is {}. {}\n{}", limit_in_words(longest), longest.next_step, text);
+}
+
 class Contest {
  public:
   Contest(Terms terms, const Settings& settings)
@@ -65,11 +78,14 @@ class Contest {
     (first_.span() == Span::kernel ? measurement.kernel_seconds : measurement.end_to_end_seconds) =
         timing.seconds;
     measurement.spread = timing.spread;
-    if (job.has_round_trip && terms_.wants_baselines) {
+    if (device::is_estimating()) {
+      add_estimates(measurement);
+    } else if (job.has_round_trip && terms_.wants_baselines) {
       measurement.end_to_end_seconds = measurement.kernel_seconds + trip_seconds();
     }
     terms_.measurement = &measurement;
     const Case last_pass(terms_);
+    if (device::is_estimating()) explain_estimate(last_pass);
     return {measurement, first_.seen()};
   }
 
@@ -139,6 +155,23 @@ class Contest {
     for (int tries = 1; tries < most_tries && !is_typical(); ++tries)
       verified_seconds = time_step();
     return is_typical() ? timings[0] : timing::Timing{verified_seconds};
+  }
+
+  /// Of the rivals, the CPU device has only those that call cuBLAS or copy.
+  void add_estimates(Measurement& measurement) const {
+    const std::string& why_not = first_.seen().estimate.why_not;
+    if (!why_not.empty())
+      throw NotTaken(fmt::format("has no estimate at {}, because {}", first_.label(), why_not));
+    for (const Rival& rival : terms_.wants_baselines ? first_.job().rivals : std::vector<Rival>()) {
+      try {
+        const double seconds =
+            worker::Call(rival.function, rival.arguments).observe({.timed = first_.span()}).seconds;
+        measurement.baselines.push_back(
+            {rival.name, rival.detail, first_.span(), seconds, rival.kind});
+      } catch (const StepNotStarted&) {
+        continue;
+      }
+    }
   }
 
   double trip_seconds() {

@@ -121,7 +121,7 @@ class Step {
 
   /// The CPU device times one tiny case.
   Step& timed(Cases on_gpu, Sizes on_cpu_device, timing::Budget budget = {}) {
-    plan_.timed = is_gpu() ? std::move(on_gpu) : Cases{std::move(on_cpu_device)};
+    plan_.timed = device::has_gpu_sizes() ? std::move(on_gpu) : Cases{std::move(on_cpu_device)};
     plan_.budget = budget;
     return *this;
   }

@@ -124,7 +124,7 @@ void multiply(Case& c, const OutOfCoreContract& contract, Values values) {
 
 /// n = 16384 within 384 MiB, or half that n until the matrices leave the host half its memory.
 Sizes timed_case() {
-  int64_t n = is_gpu() ? 16384 : 128;
+  int64_t n = device::has_gpu_sizes() ? 16384 : 128;
   while (n > 1024 && 6 * n * n * word_bytes > device::available_bytes(Space::pinned)) n /= 2;
   return {n, n, n, words_of({n, n, n}) / 16, pinned};
 }
@@ -140,7 +140,7 @@ Step out_of_core_step(int number, const worker::Function& function, OutOfCoreCon
     return cases;
   };
   constexpr int64_t some_staging = 8209;
-  const int64_t full_staging = is_gpu() ? 8 << 20 : some_staging;
+  const int64_t full_staging = device::has_gpu_sizes() ? 8 << 20 : some_staging;
 
   Step step(number, function, [=](Case& c) { multiply(c, contract, Values::full_mantissa); });
   for (const auto& [name, cases] : small_groups) step.cases(name, fitted(cases, some_staging));

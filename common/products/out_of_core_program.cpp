@@ -22,7 +22,7 @@ bool suits_machine(Shape shape) {
 
 int64_t default_side(const Choices& choices) {
   // In a profile, the operations must outlast the calls that queue them, or none could overlap.
-  if (!device::is_gpu()) return choices.once() ? 1024 : 256;
+  if (!device::has_gpu_sizes()) return choices.once() ? 1024 : 256;
   int64_t side = choices.once() ? 4096 : 16384;
   while (side > 1024 && !suits_machine({side, side, side})) side /= 2;
   return side;

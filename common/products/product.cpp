@@ -2,6 +2,7 @@
 
 #include <cblas.h>
 
+#include "common/device/properties.hpp"
 #include "common/products/product_diagnosis.hpp"
 
 namespace ladder::verify {
@@ -62,6 +63,7 @@ void multiply_on_host(Shape shape, const double* a, const double* b, double* c) 
 
 template <typename T>
 Fault check_product(const Product<T>& product) {
+  if (device::is_estimating()) return std::nullopt;
   constexpr std::int64_t largest_in_full = 1 << 21;
   if (product.shape.m == 0 || product.shape.n == 0) return std::nullopt;
   return product.shape.largest_size() <= largest_in_full ? check_in_full(product)

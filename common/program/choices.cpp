@@ -36,7 +36,7 @@ std::vector<int64_t> sizes_in(const std::string& text, const std::string& option
 
 std::vector<std::string> Choices::words(const std::string& option, const Defaults& defaults) const {
   std::vector<std::string> words = given(option);
-  if (words.empty()) words = device::is_gpu() ? defaults.on_gpu : defaults.on_cpu_device;
+  if (words.empty()) words = device::has_gpu_sizes() ? defaults.on_gpu : defaults.on_cpu_device;
   if (once()) words.resize(1);
   return words;
 }

@@ -59,14 +59,27 @@ std::vector<Option> all_options(const std::vector<Plan>& plans) {
        {"--seed", "S", "Seed for the inputs (default 1)", Takes::one_value},
        {"--json", "FILE", "Also write the measurements to this file", Takes::one_value},
        {"--no-baselines", "", "Time the steps alone", Takes::nothing},
+       {"--timed", "", "Only the last cases that `ladder check` times", Takes::nothing},
        {"--once", "", "Call each step once on one small case, for a profiler", Takes::nothing}});
   return options;
 }
 
+void measure_timed(Session& session, const std::vector<Plan>& plans) {
+  constexpr std::size_t most_cases = 3;
+  for (const Plan& plan : plans) {
+    for (const Sizes& sizes : std::span(plan.timed).last(std::min(plan.timed.size(), most_cases)))
+      session.measure(plan.number, sizes);
+  }
+}
+
 /// What was measured before a refusal is still worth showing.
-void run_and_print(Session& session) {
+void run_and_print(Session& session, const std::vector<Plan>& plans) {
   try {
-    lesson_parts().body != nullptr ? lesson_parts().body(session) : session.measure_chosen();
+    if (session.choices().has("--timed")) {
+      measure_timed(session, plans);
+    } else {
+      lesson_parts().body != nullptr ? lesson_parts().body(session) : session.measure_chosen();
+    }
   } catch (...) {
     if (!session.measurements().empty()) session.print();
     throw;
@@ -79,7 +92,7 @@ int run_session(const std::vector<Plan>& plans, const Choices& choices) {
   print_device_line();
   fmt::print("Seed: {}\n", session.settings().seed);
   std::fflush(stdout);
-  run_and_print(session);
+  run_and_print(session, plans);
   if (session.found_nothing_started()) emit(NotStarted{});
   for (const std::string& path : choices.given("--json")) {
     save_report(path, {{"passed", session.passed()},

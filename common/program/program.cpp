@@ -48,16 +48,18 @@ void print_device_line() {
 }
 
 void save_report(const std::string& path, const Json::Members& members) {
+  save_json(path, make_report(device::properties().name, members));
+}
+
+void save_json(const std::string& path, const Json& report) {
   if (Json::is_other_file(path)) {
     throw UsageError(
-        fmt::format("{} is not a report, so it was left alone: give --json another file.", path));
+        fmt::format("{} is not a report, so it was left alone: name another file.", path));
   }
-  const Json report = make_report(device::properties().name, members);
   try {
     report.save(path);
   } catch (const std::runtime_error&) {
-    throw UsageError(
-        fmt::format("Cannot write {}: give --json a file in a folder of yours.", path));
+    throw UsageError(fmt::format("Cannot write {}: name a file in a folder of yours.", path));
   }
 }
 

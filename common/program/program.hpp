@@ -19,5 +19,6 @@ void print_device_line();
 /// Writes a JSON report with this device's name.
 /// @throws UsageError if the file cannot be written, or holds anything but JSON.
 void save_report(const std::string& path, const Json::Members& members);
+void save_json(const std::string& path, const Json& report);
 
 }  // namespace ladder

@@ -62,6 +62,11 @@ bool device_still_works() {
 
 }  // namespace
 
+TimedOn timed_on() {
+  if (device::is_estimating()) return TimedOn::estimate;
+  return device::is_gpu() ? TimedOn::gpu : TimedOn::cpu_device;
+}
+
 Session::Session(Choices choices, std::vector<Plan> plans)
     : choices_(std::move(choices)),
       plans_(std::move(plans)),
@@ -92,7 +97,9 @@ bool Session::attempt(int step, const std::function<void()>& work) {
     states_[step] = State::not_started;
     add_note(fmt::format("Step {} is not started.", step));
   } catch (const NotTaken& why) {
-    add_note(fmt::format("Step {} {}.", step, why.what()));
+    const std::string note = fmt::format("Step {} {}.", step, why.what());
+    if (device::is_estimating() && choices_.has("--timed")) emit(Note{note});
+    add_note(note);
     return false;
   }
   if (errors_emitted() > earlier_errors) fail(step);
@@ -153,6 +160,7 @@ std::optional<Timed> Session::measure(int step, const Sizes& sizes,
 }
 
 void Session::record(int step, Measurement measurement) {
+  measurement.is_estimate = device::is_estimating();
   measurement.step = step;
   emit(measurement);
   measurements_.push_back(std::move(measurement));
@@ -173,8 +181,7 @@ void Session::add_section(const std::string& prose, const std::string& table) {
 }
 
 void Session::print() const {
-  const TimedOn timed_on = device::is_gpu() ? TimedOn::gpu : TimedOn::cpu_device;
-  if (!rows_.empty()) fmt::print("\n{}", measurement_table(rows_, timed_on));
+  if (!rows_.empty()) fmt::print("\n{}", measurement_table(rows_, timed_on()));
   for (const std::string& section : sections_) fmt::print("\n{}", section);
   if (!notes_.empty()) fmt::print("\n");
   for (const std::string& note : notes_) fmt::print("{}\n", note);

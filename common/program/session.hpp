@@ -10,9 +10,11 @@
 
 #include "common/kit/contest.hpp"
 #include "common/program/choices.hpp"
-#include "common/report/measurement.hpp"
+#include "common/report/measurement_table.hpp"
 
 namespace ladder::kit {
+
+TimedOn timed_on();
 
 class Session {
  public:

@@ -85,11 +85,12 @@ class Json {
   /// The place of this text among `words`.
   std::size_t one_of(const std::vector<std::string>& words) const;
 
+  /// Unless `is_right`, throws a JsonError which says that this value must be as `expected`.
+  void require(bool is_right, const std::string& expected) const;
+
  private:
   struct Node;
   explicit Json(Node node);
-
-  void require(bool is_right, const std::string& expected) const;
 
   std::shared_ptr<const Node> node_;
 };

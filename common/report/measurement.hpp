@@ -66,6 +66,7 @@ struct Measurement {
   std::string explanation;          ///< Why this configuration behaves as it does.
   Tradeoff tradeoff{};
   std::vector<Parameter> parameters{};
+  bool is_estimate = false;  ///< Its times and its baselines' are the CPU device's model's.
 };
 
 /// The step's time over `span`, or 0 if that was not measured.

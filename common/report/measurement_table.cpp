@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 
 #include "common/report/text.hpp"
 #include "common/report/units.hpp"
@@ -13,7 +14,7 @@ namespace {
 using Cells = std::vector<std::string>;
 
 std::vector<Column> timing_columns(TimedOn timed_on) {
-  const std::string suffix = timed_on == TimedOn::gpu ? "" : " (CPU)";
+  const std::string suffix = std::array{"", " (CPU)", " (est.)"}.at(static_cast<size_t>(timed_on));
   return {{"case"},
           {"kernel" + suffix, Align::right},
           {"end to end" + suffix, Align::right},
@@ -60,7 +61,7 @@ std::string heading_for(const Baseline& baseline, SpeedupColumns speedups) {
 }
 
 Cells speedup_headings(const MeasurementTable& content) {
-  if (content.timed_on != TimedOn::gpu) return {};
+  if (content.timed_on == TimedOn::cpu_device) return {};
   if (content.speedups == SpeedupColumns::by_kind) return kind_headings();
   Cells headings;
   for (const MeasurementTable::Row& row : content.rows) {
@@ -87,7 +88,7 @@ std::string speedup_cell(const Measurement& measurement, const std::string& head
 }
 
 std::string footnote_of(const MeasurementTable& content) {
-  if (content.timed_on == TimedOn::cpu_device) return timing_caveat(content.timed_on);
+  if (content.timed_on != TimedOn::gpu) return timing_caveat(content.timed_on);
   const auto has_rival = [](const auto& row) { return !row.measurement.baselines.empty(); };
   if (std::none_of(content.rows.begin(), content.rows.end(), has_rival)) return "";
   return "Speedups are in kernel time, or with * from end to end. ~: the rival ran a slice of the "
@@ -127,6 +128,8 @@ std::string MeasurementTable::text() const { return table().text() + footnote_of
 
 std::string timing_caveat(TimedOn timed_on) {
   if (timed_on == TimedOn::gpu) return "";
+  if (timed_on == TimedOn::estimate)
+    return "Every time and speedup here is an estimate. None was measured.\n";
   return "These are the CPU device's times, with its checks on. They say nothing of a GPU's "
          "speed.\n";
 }

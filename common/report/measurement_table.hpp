@@ -11,7 +11,7 @@
 namespace ladder {
 
 /// Where the times were taken. The CPU device's say nothing of a GPU, so they get no speedups.
-enum class TimedOn { gpu, cpu_device };
+enum class TimedOn { gpu, cpu_device, estimate };
 
 enum class SpeedupColumns {
   by_rival,  ///< One for each baseline: for rows of one lesson, which share theirs.

@@ -26,6 +26,7 @@ Json encode(const CaseStarted& it) {
   return tagged("case", {{"label", it.label}, {"limit_seconds", it.limit_seconds}});
 }
 Json encode(const Progress& it) { return tagged("progress", {{"text", it.text}}); }
+Json encode(const Note& it) { return tagged("note", {{"text", it.text}}); }
 Json encode(const Finding& it) { return tagged("finding", to_json(it).members()); }
 Json encode(const Technique& it) {
   return tagged("technique", {{"name", it.name}, {"met", it.met}});
@@ -45,6 +46,7 @@ std::optional<Record> decode(const Json& json) {
   const std::string type = json["record"].text();
   if (type == "case") return CaseStarted{json["label"].text(), json["limit_seconds"].number()};
   if (type == "progress") return Progress{json["text"].text()};
+  if (type == "note") return Note{json["text"].text()};
   if (type == "finding") return finding_from(json);
   if (type == "technique") return Technique{json["name"].text(), json["met"].flag()};
   if (type == "measurement") return measurement_from(json);

@@ -27,6 +27,11 @@ struct Progress {
   std::string text;
 };
 
+/// Something that whoever reads the output should know, and that is no fault.
+struct Note {
+  std::string text;
+};
+
 /// A habit that earns technique points. A finding explains each one that is not met.
 struct Technique {
   std::string name;
@@ -63,7 +68,7 @@ struct Finished {
   int cases = 0;
 };
 
-using Record = std::variant<CaseStarted, Progress, Finding, Technique, Measurement, Skipped,
+using Record = std::variant<CaseStarted, Progress, Note, Finding, Technique, Measurement, Skipped,
                             NotStarted, Refused, Unsupported, Credit, Finished>;
 
 /// Sends one record. Any thread may call it.

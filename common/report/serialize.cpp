@@ -80,6 +80,7 @@ Json to_json(const Measurement& measurement) {
                        {"kernel_seconds", measurement.kernel_seconds},
                        {"end_to_end_seconds", measurement.end_to_end_seconds},
                        {"spread", measurement.spread},
+                       {"estimated", measurement.is_estimate},
                        {"flops", measurement.flops},
                        {"bytes", measurement.bytes},
                        {"samples", measurement.samples},
@@ -117,7 +118,8 @@ Measurement measurement_from(const Json& json) {
           .baselines = baselines,
           .explanation = json["explanation"].text(),
           .tradeoff = tradeoff_from(json["tradeoff"]),
-          .parameters = parameters};
+          .parameters = parameters,
+          .is_estimate = json.member_or("estimated", false).flag()};
 }
 
 }  // namespace ladder

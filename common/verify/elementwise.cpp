@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <limits>
 
+#include "common/device/properties.hpp"
 #include "common/verify/mismatch.hpp"
 #include "common/verify/windows.hpp"
 
@@ -48,6 +49,7 @@ Fault check_window(const Output<T>& output, Window window,
 
 template <typename T>
 Fault check_elements(const Output<T>& output, const std::function<Near(std::int64_t)>& expected) {
+  if (device::is_estimating()) return std::nullopt;
   for (const Window window : windows_over(output.size())) {
     if (Fault fault = check_window(output, window, expected)) return fault;
   }

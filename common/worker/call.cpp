@@ -51,7 +51,11 @@ Observation observe_here(const Bound* bound, const Watching& watching) {
     seen.seconds =
         seconds_of([&] { cpu_device::run_case(watched); }, watching.timed, Streams::default_only);
   };
-  if (watching.drops_compute) {
+  if (device::is_estimating()) {
+    seen.estimate = cpu_device::estimate_call([&] { cpu_device::run_case(watched); });
+    seen.seconds = watching.timed == Span::kernel ? seen.estimate.device_seconds
+                                                  : seen.estimate.end_to_end_seconds;
+  } else if (watching.drops_compute) {
     cpu_device::without_findings(timed);
   } else if (watching.counts && !device::is_gpu()) {
     seen.profile = cpu_device::profile(timed);

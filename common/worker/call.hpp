@@ -20,6 +20,7 @@ struct Observation : device::Activity {
   bool left_copies_in_flight = false;          ///< Only the CPU device can tell.
   Finding last_allocation;                     ///< Has the place of the newest that is still alive.
   double seconds = 0;                          ///< By the stopwatch, or else by the host's clock.
+  cpu_device::CallEstimate estimate;           ///< Only while estimating, which is in this process.
   std::string result;                          ///< What the function returned, packed.
 };
 

@@ -40,8 +40,11 @@ Fenced::Fenced(std::string name, Space space, int64_t size, std::string fence)
 
 void Fenced::write(int64_t first_byte, std::string_view bytes) {
   char* const to = data() + first_byte;
-  if (space() == Space::device) return device::copy_bytes(to, bytes.data(), std::ssize(bytes));
-  std::copy(bytes.begin(), bytes.end(), to);
+  if (space() != Space::device) return void(std::copy(bytes.begin(), bytes.end(), to));
+  // While it estimates, the CPU device leaves larger copies out.
+  const int64_t piece_bytes = device::is_estimating() ? 1 << 20 : INT32_MAX;
+  for (int64_t done = 0; done < std::ssize(bytes); done += piece_bytes)
+    device::copy_bytes(to + done, &bytes[done], std::min(piece_bytes, std::ssize(bytes) - done));
 }
 
 void Fenced::read(int64_t first_byte, std::span<char> bytes) const {
@@ -52,13 +55,14 @@ void Fenced::read(int64_t first_byte, std::span<char> bytes) const {
 }
 
 void Fenced::repeat_start(int64_t start_bytes) {
+  if (start_bytes >= bytes_) return;
+  if (device::is_estimating()) return cpu_device::repeat_lazily(data(), bytes_, start_bytes);
   if (space() == Space::device) {
     for (int64_t done = start_bytes; done < bytes_; done *= 2) {
       device::copy_bytes(data() + done, data(), std::min(done, bytes_ - done));
     }
     return;
   }
-  if (start_bytes >= bytes_) return;
 #pragma omp parallel for if (bytes_ > (1 << 24))
   for (int64_t first = start_bytes; first < bytes_; first += start_bytes) {
     std::memcpy(data() + first, data(), std::min(start_bytes, bytes_ - first));
@@ -66,6 +70,7 @@ void Fenced::repeat_start(int64_t start_bytes) {
 }
 
 void Fenced::poison(const std::string& element) {
+  if (device::is_estimating()) return;
   const std::string start = lengthened(element, bytes_).substr(0, bytes_);
   write(0, start);
   repeat_start(std::ssize(start));

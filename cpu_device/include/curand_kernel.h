@@ -21,6 +21,9 @@ using curandState_t = curandStateXORWOW;
 using LadderRandom = ladder::cpu_device::RandomState;
 using LadderGenerator = ladder::cpu_device::Generator;
 
+#ifdef LADDER_OPTIMIZED
+#include "ladder_random_optimized.h"
+#else
 // The runtime has these, so that it sees each draw.
 extern "C" {
 __device__ void ladder_start_random(LadderRandom* state, LadderGenerator generator,
@@ -31,6 +34,7 @@ __device__ void ladder_skip_random(LadderRandom* state, unsigned long long subse
 __device__ unsigned ladder_draw_random(LadderRandom* state);
 __device__ void ladder_philox_block(uint4* counter, unsigned key_low, unsigned key_high);
 }
+#endif
 
 __device__ inline void curand_init(unsigned long long seed, unsigned long long subsequence,
                                    unsigned long long offset, curandStateXORWOW* state) {

@@ -115,6 +115,7 @@ struct Statement {
   std::vector<Operand> operands{};  ///< For `targets`, the labels of an indexed branch.
   std::vector<Variable> variables{};
   Location location{};
+  std::vector<Location> inlined_at{};  ///< The calls that lead to it, innermost first.
 };
 
 struct Function {

@@ -1,4 +1,5 @@
 // Modules, the bodies of functions, and sections.
+#include <array>
 #include <charconv>
 
 #include "cpu_device/ptx/grammar.hpp"
@@ -85,17 +86,26 @@ void read_definition(Lexer& lexer, Module& module) {
   }
 }
 
-Location read_location(Lexer& lexer) {
-  const Location location{read_int(lexer), read_int(lexer)};
-  read_int(lexer);
+/// Each place that `.loc` has named, by file, line and column: itself, and then its callers.
+using CallStacks = std::map<std::array<int, 3>, std::vector<Location>>;
+
+const std::vector<Location>& read_location(Lexer& lexer, CallStacks& known) {
+  const auto read_place = [&] {
+    return std::array{read_int(lexer), read_int(lexer), read_int(lexer)};
+  };
+  const std::array place = read_place();
+  std::vector<Location> stack;
   if (lexer.accept(",")) {
     lexer.expect("function_name");
     read_operand(lexer);
     lexer.expect(",");
     lexer.expect("inlined_at");
-    for (int i = 0; i < 3; ++i) read_int(lexer);
+    constexpr size_t most_callers = 64;
+    stack = known[read_place()];
+    stack.resize(std::min(stack.size(), most_callers));
   }
-  return location;
+  stack.insert(stack.begin(), {place[0], place[1]});
+  return known[place] = stack;
 }
 
 void read_operands(Lexer& lexer, Statement& statement) {
@@ -153,16 +163,18 @@ Module read_module(std::string_view text) {
 
 std::vector<Statement> read_body(std::string_view body) {
   std::vector<Statement> statements;
-  Location location;
+  CallStacks known;
+  std::vector<Location> stack(1);
   for (Lexer lexer(body); !lexer.at_end();) {
     if (lexer.accept(".loc")) {
       // Line 0 is code that the compiler adds, such as the loop that copies a struct.
-      if (const Location read = read_location(lexer); read.line != 0) location = read;
+      if (const auto& read = read_location(lexer, known); read.front().line != 0) stack = read;
     } else if (lexer.accept(".pragma")) {
       skip_statement(lexer);
     } else {
       statements.push_back(read_statement(lexer));
-      statements.back().location = location;
+      statements.back().location = stack.front();
+      statements.back().inlined_at.assign(stack.begin() + 1, stack.end());
     }
   }
   return statements;

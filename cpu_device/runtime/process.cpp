@@ -11,6 +11,7 @@
 #include "cpu_device/runtime/api/call.hpp"
 #include "cpu_device/runtime/debugger/debugger.hpp"
 #include "cpu_device/runtime/hooks/signals.hpp"
+#include "cpu_device/runtime/lasting.hpp"
 #include "cpu_device/runtime/libraries/random_ledger.hpp"
 #include "cpu_device/runtime/memory/host_heap.hpp"
 #include "cpu_device/runtime/memory/leaks.hpp"
@@ -31,22 +32,11 @@ bool has_harness = false;
 /// that the harness's own copies stay out of the timeline.
 Profiler* process_profiler = nullptr;
 
-void resume_process_profile() {
+void note_harness() {
   start_process();
-  if (process_profiler == nullptr) return;
-  if (!has_harness) delete std::exchange(process_profiler, new Profiler(/*with_flops=*/true));
-  profiler = process_profiler;
-}
-
-void save_process_profile() {
-  const char* path = std::getenv(profile_variable);
-  if (path == nullptr || process_profiler == nullptr) return;
-  try {
-    write_profile(process_profiler->result(), path);
-  } catch (const std::runtime_error& error) {
-    emit(Refused{error.what()});
-    end_process(2);
-  }
+  if (std::exchange(has_harness, true) || process_profiler == nullptr) return;
+  delete std::exchange(process_profiler, new Profiler(/*with_flops=*/true));
+  profiler = nullptr;
 }
 
 void finish_process(int status, void* /*unused*/) {
@@ -83,12 +73,25 @@ Buffer* live_buffer_at(const void* pointer) {
 void start_process() {
   [[maybe_unused]] static const bool started = [] {
     catch_crashes();
+    if (sampling() == Sampling::all) lasting<Muted>();
     // Registered before the program's own globals are made, so it runs after they are destroyed.
     on_exit(finish_process, nullptr);
     if (std::getenv(profile_variable) != nullptr)
       profiler = process_profiler = new Profiler(/*with_flops=*/true);
     return true;
   }();
+}
+
+void save_process_profile() {
+  const Profiler* const counts = std::exchange(process_profiler, nullptr);
+  const char* path = std::getenv(profile_variable);
+  if (path == nullptr || counts == nullptr) return;
+  try {
+    write_profile(counts->result(), path);
+  } catch (const std::runtime_error& error) {
+    emit(Refused{error.what()});
+    end_process(2);
+  }
 }
 
 bool is_in_case() { return case_depth > 0; }
@@ -119,8 +122,8 @@ void without_findings(const std::function<void()>& work) {
 }
 
 void run_case(const std::function<void()>& work) {
-  resume_process_profile();
-  has_harness = true;
+  note_harness();
+  if (profiler == nullptr) profiler = process_profiler;
   ++case_depth;
   random_ledger().clear();
   try {
@@ -156,7 +159,7 @@ Finding at_last_allocation(Finding finding) {
 }
 
 Profile profile(const std::function<void()>& work) {
-  start_process();
+  note_harness();
   Profiler own(/*with_flops=*/false);
   struct Restore {
     Profiler* outer;

@@ -7,6 +7,9 @@ namespace ladder::cpu_device {
 /// Does its work once, however often it is called.
 void start_process();
 
+/// Writes what `LADDER_PROFILE` asks for, once. A process that ends early has a profile too.
+void save_process_profile();
+
 /// Whether a harness is running one call of checked code.
 bool is_in_case();
 

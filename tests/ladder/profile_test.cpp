@@ -4,6 +4,7 @@
 #include <random>
 
 #include "tests/ladder/text_checks.hpp"
+#include "tools/ladder/views/line_table.hpp"
 #include "tools/ladder/views/timeline_view.hpp"
 #include "tools/ladder/views/traffic_view.hpp"
 #include "tools/ladder/views/warp_picture.hpp"
@@ -49,7 +50,7 @@ TEST_CASE("loads that use a sector between them get no advice") {
   cpu_device::LineTraffic field = one_request(false, 8, 4, 8);
   field.pieces = 2;
   CHECK(traffic_advice({field}).empty());
-  CHECK_SAYS(traffic_table({field}), "No waste: 2 loads in a row");
+  CHECK_SAYS(line_table(as_estimated_lines({field}), {field}), "No waste: 2 loads in a row");
 
   field.cost = 32;
   CHECK(traffic_advice({field}).size() == 1);
@@ -63,15 +64,17 @@ TEST_CASE("the pictures show what a warp uses of each sector, and who queues at 
   CHECK_SAYS(bank_picture(strided_lanes(128), 4), "0  " + std::string(32, '#') + "  0-31\n");
 }
 
-TEST_CASE("a timeline says whether it is a model, and how much overlapped") {
+TEST_CASE("a timeline says whether it is an estimate, and how much overlapped") {
   const Timeline blocking{
-      "t", false, {{"in", Engine::upload, 0, 0, 1}, {"k", Engine::compute, 0, 1, 2}}};
-  CHECK_SAYS(timeline_text(blocking), "as a model");
+      "t", false, {{"in", Engine::upload, 0, 0, 1}, {"k", Engine::compute, 0, 1, 2}}, 0, "an H100"};
+  CHECK_SAYS(timeline_text(blocking), "estimated for an H100");
+  CHECK_SAYS(timeline_text(blocking), "about 1 s");
   CHECK_SAYS(timeline_text(blocking), std::string(36, '0') + std::string(36, '.'));
   CHECK_SAYS(timeline_text(blocking), "No copy ran beside a kernel");
 
   const Timeline too_short{"t", false, blocking.operations, 0.75};
   CHECK_SAYS(timeline_text(too_short), "let 75% of the copies");
+  CHECK_SAYS(timeline_text(too_short), "pageable");
 
   const Timeline overlapped{
       "t", true, {{"k", Engine::compute, 2, 101, 103}, {"in", Engine::upload, 1, 100, 102}}};
@@ -102,7 +105,7 @@ TEST_CASE("a trace has complete events in microseconds") {
   const Json trace = perfetto_trace(
       {{"t", false, {{"add", Engine::compute, 3, 0, 2e-3}, {"in", Engine::upload, 1, -1e-3, 0}}}});
   const std::vector<Json> events = trace["traceEvents"].items();
-  CHECK(events.front()["args"]["name"].text() == "t (a model)");
+  CHECK(events.front()["args"]["name"].text() == "t (estimated)");
   CHECK(events.back()["ph"].text() == "X");
   CHECK(events.back()["ts"].number() == doctest::Approx(1000));
   CHECK(events.back()["dur"].number() == doctest::Approx(2000));

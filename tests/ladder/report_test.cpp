@@ -84,6 +84,7 @@ TEST_CASE("every record survives its line") {
   const std::vector<Record> records = {
       CaseStarted{"n=1", 2.5},
       Progress{"half"},
+      Note{"estimates"},
       Finding{Kind::bank_conflict, Severity::advice, "a b.cu", 3, "x\n\"y\""},
       Technique{"overlap", true},
       measurement,

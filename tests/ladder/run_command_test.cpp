@@ -21,6 +21,23 @@ int main(int, char** argv) {
 }
 )";
 
+/// Its launch is too large for a profile to run in full.
+constexpr const char* self_checking_program = R"(#include <cassert>
+__global__ void spin(float* out) {
+  float x = threadIdx.x;
+  for (int i = 0; i < 4096; ++i) x = x * 0.5f + 1;
+  out[blockIdx.x * 256 + threadIdx.x] = x;
+}
+int main(int argc, char**) {
+  float *out, last;
+  cudaMalloc(&out, 4096 * 256 * sizeof(float));
+  spin<<<4096, 256>>>(out);
+  cudaMemcpy(&last, out + 500000, sizeof last, cudaMemcpyDeviceToHost);
+  assert(argc == 1 || last == 2);
+  return last != 2;
+}
+)";
+
 struct WithProgram : Workspace {
   WithProgram() { write_file(folder() / "my fill.cu", strided_program); }
 
@@ -52,12 +69,42 @@ TEST_CASE_FIXTURE(WithProgram, "a profile names the wasteful line, and saves a t
   const ProcessResult result =
       on_cpu("profile", "my fill.cu", {"--trace", "trace.json", "--", "32"});
   CHECK_MESSAGE(result.code == 0, result.output);
-  for (const char* words :
-       {"32.0 sectors", "out[threadIdx.x * stride]", "128 bytes apart", "#.......", "as a model"}) {
+  for (const char* words : {"32.0 sectors", "out[threadIdx.x * stride]", "128 bytes apart",
+                            "#.......", "Estimate: about", "estimated for an H100"}) {
     CHECK_SAYS(result.output, words);
   }
   CHECK(report()["findings"].items().at(0)["kind"].text() == "uncoalesced");
   CHECK_SAYS(read_file(folder() / "trace.json"), "traceEvents");
+}
+
+TEST_CASE_FIXTURE(WithProgram, "a profile's page replaces such a page, and no other file") {
+  for (int tries = 0; tries < 2; ++tries)
+    CHECK(on_cpu("profile", "my fill.cu", {"--html", "page.html", "--", "1"}).code == 0);
+  CHECK_SAYS(read_file(folder() / "page.html"), "out[threadIdx.x * stride]");
+  for (const char* file : {"my fill.cu", "report.json", "."})
+    check_refuses({"profile", "my fill.cu", "--html", file}, "left alone");
+  CHECK(read_file(folder() / "my fill.cu") == strided_program);
+}
+
+TEST_CASE_FIXTURE(WithProgram, "a profile does not blame a program for a result that was sampled") {
+  write_file(folder() / "large.cu", self_checking_program);
+  ProcessResult result = on_cpu("profile", "large.cu", {});
+  CHECK_MESSAGE(result.code == 0, result.output);
+  CHECK_SAYS(result.output, "only sampled, and not checked: 1 of 1");
+  CHECK(report()["sections"].items().at(0)["launches"].items().at(0)["seconds"].number() > 0);
+
+  result = on_cpu("profile", "large.cu", {"--", "assert"});
+  CHECK_SAYS(result.output, "only sampled");
+  CHECK(report()["findings"].items().empty());
+}
+
+TEST_CASE_FIXTURE(WithProgram, "a lesson's case that is too large to run is only estimated") {
+  const ProcessResult result =
+      on_cpu("profile", "4", {"--solution", "--step", "1", "--", "--size", "4096"});
+  CHECK_MESSAGE(result.code == 0, result.output);
+  for (const char* words : {"(n=4096)", "only sampled, and not checked", "Estimate: about"})
+    CHECK_SAYS(result.output, words);
+  CHECK_OMITS(result.output, "One warp's");
 }
 
 TEST_CASE_FIXTURE(WithProgram, "a profile does not blame a pair that is loaded in two halves") {

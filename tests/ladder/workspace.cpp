@@ -12,6 +12,7 @@
 namespace ladder {
 
 Workspace::Workspace() {
+  environment["LADDER_NO_ESTIMATES"] = "1";  // They take longer than a verdict.
   create_directory(folder());
   const ProcessResult made = ladder({"init", "."});
   REQUIRE_MESSAGE(made.succeeded(), made.output);

@@ -78,6 +78,20 @@ class Subcommand {
         "--device", "auto|gpu|cpu", "Where to run; auto takes a GPU if one is usable",
         [&options = options_](const std::string& text) { options.device = device_named(text); });
   }
+  Subcommand& stands_for() {
+    app_.add_option("--for", options_.stands_for,
+                    "The GPU whose times the CPU device estimates: " +
+                        join(cpu_device::known_gpus(), ", ") + ", or a table's file")
+        ->type_name("GPU")
+        ->envname(cpu_device::gpu_variable);
+    return *this;
+  }
+  Subcommand& no_estimates() {
+    app_.add_flag("--no-estimates", options_.no_estimates,
+                  "On the CPU device, do not estimate a GPU's times for a lesson")
+        ->envname("LADDER_NO_ESTIMATES");
+    return *this;
+  }
   Subcommand& seed() {
     return parsed("--seed", "S", "Repeat the random inputs of an earlier run",
                   [&options = options_](const std::string& text) {
@@ -181,6 +195,8 @@ void declare_student_commands(const SubcommandAdder& add) {
       .no_sanitizer()
       .seed()
       .device()
+      .stands_for()
+      .no_estimates()
       .json()
       .path("--junit", &Options::junit, "FILE", "Also write the report as JUnit XML");
   add("watch", watch_command, "Check again at each save, and move on as steps pass")
@@ -188,7 +204,9 @@ void declare_student_commands(const SubcommandAdder& add) {
       .path("--path", &Options::path, "NAME", "Follow this path from now on; `list` shows them")
       .no_sanitizer()
       .seed()
-      .device();
+      .device()
+      .stands_for()
+      .no_estimates();
   add("hint", hint_command, "Give the next hint for a failing step, or a missed habit")
       .target("LESSON", current, false)
       .positive("--step", &Options::step, "Hints for this step");
@@ -197,18 +215,22 @@ void declare_student_commands(const SubcommandAdder& add) {
       .project()
       .solution_or_file()
       .device()
+      .stands_for()
+      .no_estimates()
       .json()
       .program_arguments()
       .positive("--break", &Options::break_line,
                 "Stop a kernel at this line, and show its variables");
-  add("profile", profile_command, "Show memory traffic by source line, and a timeline")
+  add("profile", profile_command, "Show what limits each kernel, line by line, and a timeline")
       .target("LESSON_OR_FILE", lesson_or_file, true)
       .project()
       .solution_or_file()
       .device()
+      .stands_for()
       .json()
       .program_arguments()
       .positive("--step", &Options::step, "Only this step of the lesson")
+      .path("--html", &Options::html, "FILE", "Also write the profile as one page")
       .path("--trace", &Options::trace, "FILE", "Write the timeline for ui.perfetto.dev");
   add("bench", bench_command, "Time each step beside the libraries")
       .lessons()
@@ -218,7 +240,10 @@ void declare_student_commands(const SubcommandAdder& add) {
       .json()
       .path("--results", &Options::results_folder, "DIR", "Write results.md and its charts here")
       .path("--from", &Options::saved_benches, "FILE", "Run nothing; use earlier --json reports");
-  add("probe", probe_command, "Measure this GPU's ceilings").device().json();
+  add("probe", probe_command, "Measure this GPU's ceilings")
+      .device()
+      .json()
+      .path("--table", &Options::table, "FILE", "Also write its table, for --for");
   add("reset", reset_command, "Restore a starter, and keep your work in a backup")
       .target("LESSON", "4, 04 or 04_tiled_gemm", true);
   add("doctor", doctor_command, "Check the set-up, and say how to mend it").json();

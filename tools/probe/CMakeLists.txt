@@ -1,5 +1,5 @@
 add_library(ladder_probe STATIC pcie.cpp survey.cpp)
-target_link_libraries(ladder_probe PUBLIC ladder_program)
+target_link_libraries(ladder_probe PUBLIC ladder_gpu_table ladder_program)
 target_compile_options(ladder_probe PRIVATE -O0)
 
 add_library(ladder_probe_main OBJECT main.cpp)
@@ -13,5 +13,6 @@ foreach(device IN LISTS LADDER_DEVICES)
 endforeach()
 
 if(LADDER_HAVE_GPU)
-  ladder_add_gpu_sources(ladder-probe-gpu kernels.cu)
+  target_sources(ladder-probe-gpu PRIVATE table_gpu.cpp)
+  ladder_add_gpu_sources(ladder-probe-gpu kernels.cu traffic.cu units.cu)
 endif()

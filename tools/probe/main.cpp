@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "common/program/program.hpp"
+#include "common/program/values.hpp"
 #include "tools/probe/survey.hpp"
 
 namespace {
@@ -21,6 +22,11 @@ void run_probe(const Choices& choices) {
     save_report(
         path, survey ? probe::survey_json(*survey) : Json::Members{{"ceilings", Json::array({})}});
   }
+  for (const std::string& path : choices.given("--table")) {
+    if (!survey) throw UsageError("--table needs a GPU to measure.");
+    save_json(path, to_json(probe::make_table(*survey)));
+    fmt::print("\nFor estimates of this GPU's times: --for {}\n", path);
+  }
 }
 
 }  // namespace
@@ -29,7 +35,8 @@ int main(int argc, char** argv) {
   return run_or_refuse([&] {
     const auto choices =
         Choices::parse(argc, argv, "This GPU's ceilings",
-                       {{"--json", "FILE", "Also write them to this file", Takes::one_value}});
+                       {{"--json", "FILE", "Also write them to this file", Takes::one_value},
+                        {"--table", "FILE", "Also write a table for --for", Takes::one_value}});
     if (choices) run_probe(*choices);
     return 0;
   });

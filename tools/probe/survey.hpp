@@ -9,6 +9,7 @@
 
 #include "common/report/json.hpp"
 #include "common/report/measurement.hpp"
+#include "cpu_device/gpus/gpu_table.hpp"
 
 namespace ladder::probe {
 
@@ -42,6 +43,9 @@ struct Survey {
 
 /// Measures the GPU, in a few seconds. Nothing on the CPU device.
 std::optional<Survey> take_survey();
+
+/// Measures the rest of what an estimate needs to know of the GPU.
+cpu_device::GpuTable make_table(const Survey& survey);
 
 std::string survey_text(const Survey& survey);
 Json::Members survey_json(const Survey& survey);

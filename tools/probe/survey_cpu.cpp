@@ -4,4 +4,6 @@ namespace ladder::probe {
 
 std::optional<Survey> take_survey() { return std::nullopt; }
 
+cpu_device::GpuTable make_table(const Survey& /*survey*/) { return {}; }
+
 }  // namespace ladder::probe

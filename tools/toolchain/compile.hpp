@@ -27,6 +27,10 @@ struct Compiled {
 /// `joins_check` is for an object that will be linked with a lesson's check.
 Compiled compile_for_cpu(const Source& source, bool joins_check);
 
+/// The PTX that a GPU of this architecture would get, and after it, as a comment, what ptxas says
+/// of each kernel. The file is empty if nvcc fails.
+std::filesystem::path compile_optimized(const Source& source, int architecture);
+
 Compiled compile_for_gpu(const Source& source, bool warnings_as_errors);
 
 }  // namespace ladder::toolchain

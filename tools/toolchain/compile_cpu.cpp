@@ -1,5 +1,6 @@
 #include <map>
 #include "common/report/text.hpp"
+#include "tools/toolchain/files.hpp"
 #include "tools/toolchain/nvcc.hpp"
 #include "tools/toolchain/settings.hpp"
 #include "tools/toolchain/unset_locals.hpp"
@@ -73,6 +74,25 @@ void mark_unsupported(std::vector<Diagnostic>& errors) {
 }
 
 }  // namespace
+
+fs::path compile_optimized(const Source& source, int architecture) {
+  const std::string target = "-arch=sm_" + std::to_string(architecture);
+  const fs::path include = cpu_device_folder() / "include";
+  const fs::path ptx = ptx_from_nvcc(
+      source, {target, "-O3", "-lineinfo", "-w", "-DLADDER_OPTIMIZED"}, {"-I" + include.string()});
+  std::string text;
+  if (!ptx.empty()) {
+    const JobResult assembled = run_job(
+        {.product = "kernels.cubin",
+         .texts = {{"kernels.ptx", read_file(ptx)}},
+         .commands = {setting_list("nvcc") + Arguments{target, "-cubin", "-Xptxas=-v",
+                                                       "kernels.ptx", "-o", "kernels.cubin"}}});
+    text = read_file(ptx);
+    for (const std::string& line : split_lines(assembled.product.empty() ? "" : assembled.log))
+      text += "// " + line + '\n';
+  }
+  return run_job({.product = "optimized.ptx", .texts = {{"optimized.ptx", text}}}).product;
+}
 
 Compiled compile_for_cpu(const Source& source, bool joins_check) {
   Compiled compiled = compile_with_nvcc(source, device_options(), host_options());

@@ -61,10 +61,11 @@ Arguments lambda_options(const Source& source) {
   return {};
 }
 
-JobResult run_nvcc(const Source& source, const Arguments& options, const Arguments& host_options) {
+JobResult run_nvcc(const Source& source, const Arguments& options, const Arguments& host_options,
+                   const std::string& phase = "-c") {
   // 177 and 550 are about unused names, of which an unfinished lesson is rightly full. CUB's marks
   // for profilers would make every answer that uses it read the environment.
-  const Arguments shared = {"-c", "-std=c++17", "-diag-suppress=177,550", "-DCCCL_DISABLE_NVTX",
+  const Arguments shared = {phase, "-std=c++17", "-diag-suppress=177,550", "-DCCCL_DISABLE_NVTX",
                             "-Xcompiler=@options.txt,-fopenmp,-fPIC,-fdiagnostics-plain-output"};
   const std::string copy = "source" + source.language;
   Job job{.product = "object.o",
@@ -89,6 +90,11 @@ void blame_unfinished_line(Finding& finding, const Source& source) {
 }
 
 }  // namespace
+
+fs::path ptx_from_nvcc(const Source& source, const Arguments& options,
+                       const Arguments& host_options) {
+  return run_nvcc(source, options, host_options, "-ptx").product;
+}
 
 Compiled compile_with_nvcc(const Source& source, const Arguments& options,
                            const Arguments& host_options) {

@@ -12,4 +12,8 @@ namespace ladder::toolchain {
 Compiled compile_with_nvcc(const Source& source, const Arguments& options,
                            const Arguments& host_options = {});
 
+/// Only the device code. Empty if nvcc fails.
+std::filesystem::path ptx_from_nvcc(const Source& source, const Arguments& options,
+                                    const Arguments& host_options);
+
 }  // namespace ladder::toolchain

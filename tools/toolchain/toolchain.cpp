@@ -195,6 +195,17 @@ Build summarize(const BuildRequest& request, const Source& source, const Attempt
   return result;
 }
 
+std::vector<fs::path> optimize(const BuildRequest& request, const Source& first) {
+  if (request.optimized_for == 0 || !why_unreadable(first).empty()) return {};
+  std::vector<fs::path> files = {compile_optimized(first, request.optimized_for)};
+  for (const fs::path& file : request.other_sources) {
+    const Source source = load_source(file, request);
+    if (source.language == ".cu" && why_unreadable(source).empty())
+      files.push_back(compile_optimized(source, request.optimized_for));
+  }
+  return files;
+}
+
 Build build_what_compiles(BuildRequest request) {
   require_available(request.device);
   require_lesson_on(request.lesson);
@@ -204,14 +215,19 @@ Build build_what_compiles(BuildRequest request) {
     request.check = check_for(request.lesson, request.device);
   Source source = load_source(request.source, request);
   Recovery recovery(source.path, source.text);
+  std::future<std::vector<fs::path>> optimized =
+      std::async(std::launch::async, optimize, request, source);
   Attempt attempt = attempt_build(request, source);
   for (int compilations = 1; compilations < max_compilations; ++compilations) {
     if (attempt.linked.errors.empty() || request.functions.empty()) break;
     if (!recovery.remove_first_cause(attempt.linked.errors)) break;
     source.text = recovery.text();
     attempt = attempt_build(request, source);
+    optimized = std::async(std::launch::deferred, optimize, request, source);
   }
-  return summarize(request, source, attempt, recovery);
+  Build result = summarize(request, source, attempt, recovery);
+  result.optimized = optimized.get();
+  return result;
 }
 
 Build build_with_progress(const BuildRequest& request) {

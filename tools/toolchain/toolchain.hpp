@@ -58,6 +58,9 @@ struct BuildRequest {
   std::vector<std::filesystem::path> include_folders{};
   std::vector<std::string> macros{};  ///< As after `-D`.
 
+  /// For the CPU device: a GPU's architecture, such as 90, for which estimates need optimised code.
+  int optimized_for = 0;
+
   /// Holds GPU code to the course's own standard: -Wall and -Wextra, as errors.
   bool warnings_as_errors = false;
 
@@ -74,7 +77,8 @@ struct Obstacle {
 struct Build {
   std::filesystem::path executable;  ///< In the cache, so never modify it. Empty if nothing runs.
   std::filesystem::path judge;       ///< For a harness: what grades it as its worker.
-  std::vector<Finding> findings;     ///< Every error and warning about the file, once each.
+  std::vector<std::filesystem::path> optimized;  ///< If asked for. A file that fails has none.
+  std::vector<Finding> findings;  ///< Every error and warning about the file, once each.
   std::string unsupported;  ///< What the CPU device lacks, if that is the only cause of errors.
 
   /// Those of `BuildRequest::functions` that the executable lacks.

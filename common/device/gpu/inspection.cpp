@@ -18,6 +18,10 @@ bool take_back(int) { return false; }
 Finding at_current_line(Finding finding) { return finding; }
 Finding at_last_allocation(Finding finding) { return finding; }
 
+Sampling sampling() { return Sampling::none; }
+CallEstimate estimate_call(const std::function<void()>&) { return {}; }
+void repeat_lazily(void*, std::int64_t, std::int64_t) {}
+
 Profile profile(const std::function<void()>& work) {
   work();
   return {};

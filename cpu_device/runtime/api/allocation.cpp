@@ -10,6 +10,7 @@
 #include "common/report/units.hpp"
 #include "cpu_device/runtime/api/call.hpp"
 #include "cpu_device/runtime/api/operands.hpp"
+#include "cpu_device/runtime/estimates/chosen_gpu.hpp"
 #include "cpu_device/runtime/lasting.hpp"
 #include "cpu_device/runtime/limits.hpp"
 #include "cpu_device/runtime/memory/allocation_names.hpp"
@@ -22,8 +23,11 @@
 namespace ladder::cpu_device {
 namespace {
 
+/// Work that is only sampled touches little of its memory.
 size_t free_memory_bytes() {
-  return host_memory_bytes() - std::min(host_memory_bytes(), memory_map().allocated_bytes());
+  const size_t all =
+      sampling() == Sampling::all ? static_cast<size_t>(gpu().memory_bytes) : host_memory_bytes();
+  return all - std::min(all, memory_map().allocated_bytes());
 }
 
 /// A program is not at fault for needing more than this machine has, unless it is a lesson's.
@@ -31,7 +35,7 @@ size_t free_memory_bytes() {
   const auto shown = [](size_t count) { return format_bytes(static_cast<double>(count)); };
   const size_t used_bytes = memory_map().allocated_bytes();
   if (!is_in_case() &&
-      bytes <= limits::gpu_memory_bytes - std::min(used_bytes, limits::gpu_memory_bytes)) {
+      static_cast<double>(bytes) + static_cast<double>(used_bytes) <= gpu().memory_bytes) {
     emit(Refused{fmt::format(
         "At {} the program needs {} of memory in all, and this machine has {}. Use a smaller size.",
         here().text(), shown(used_bytes + bytes), shown(host_memory_bytes()))});
@@ -232,7 +236,7 @@ cudaError_t cudaHostGetDevicePointer(void** on_device, void* on_host, unsigned /
 
 cudaError_t cudaMemGetInfo(size_t* free_bytes, size_t* total_bytes) {
   return api_call(__func__, [&] {
-    if (total_bytes != nullptr) *total_bytes = host_memory_bytes();
+    if (total_bytes != nullptr) *total_bytes = free_memory_bytes() + memory_map().allocated_bytes();
     if (free_bytes != nullptr) *free_bytes = free_memory_bytes();
   });
 }

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "cpu_device/ptx/module.hpp"
+#include "cpu_device/runtime/estimates/host_time.hpp"
 #include "cpu_device/runtime/lasting.hpp"
 #include "cpu_device/runtime/memory/host_access.hpp"
 #include "cpu_device/runtime/process.hpp"
@@ -23,6 +24,7 @@ DeviceLock::~DeviceLock() { lasting<std::recursive_mutex>().unlock(); }
 cudaError_t guarded_call(const char* name, void (*run)(const void* body), const void* body) {
   start_process();
   const DeviceLock lock;
+  note_call_start();
   cudaError_t status = cudaSuccess;
   try {
     run(body);
@@ -33,6 +35,7 @@ cudaError_t guarded_call(const char* name, void (*run)(const void* body), const 
     refuse_feature(error.what());
   }
   recheck_host_accesses();
+  note_call_end();
   return revealed_device_fault() == cudaSuccess ? status : revealed_device_fault();
 }
 

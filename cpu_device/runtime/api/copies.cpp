@@ -6,6 +6,8 @@
 #include "cpu_device/runtime/api/call.hpp"
 #include "cpu_device/runtime/api/named_objects.hpp"
 #include "cpu_device/runtime/api/operands.hpp"
+#include "cpu_device/runtime/estimates/chosen_gpu.hpp"
+#include "cpu_device/runtime/estimates/sampled_memory.hpp"
 #include "cpu_device/runtime/memory/host_access.hpp"
 #include "cpu_device/runtime/memory/host_heap.hpp"
 #include "cpu_device/runtime/memory/program_image.hpp"
@@ -67,7 +69,17 @@ void carry_over_unset_upload(const Operand& to, const Operand& from) {
   to.buffer->got_unset_upload = true;
 }
 
+/// Returns whether the bytes are worth writing.
+bool follow_unknown(const Operand& to, bool is_unknown) {
+  const bool is_skipped = is_left_out(to.rows.bytes());
+  if (to.buffer == nullptr) return !is_skipped;
+  if (to.rows.bytes() == to.buffer->bytes) to.buffer->is_unknown = false;
+  if (is_unknown || is_skipped) note_unknown(*to.buffer);
+  return !is_skipped;
+}
+
 void move_bytes(const Operand& to, const Operand& from) {
+  if (!follow_unknown(to, from.buffer != nullptr && from.buffer->is_unknown)) return;
   const Unguarded target = to.unguarded();
   const Unguarded source = from.unguarded();
   for (size_t i = 0; i < to.rows.count; ++i) {
@@ -75,6 +87,7 @@ void move_bytes(const Operand& to, const Operand& from) {
                  to.rows.row_bytes);
   }
   to.set_written();
+  if (has_unknown_values()) return;
   carry_over_unwritten(to, from);
   carry_over_unset_upload(to, from);
 }
@@ -82,13 +95,11 @@ void move_bytes(const Operand& to, const Operand& from) {
 Submission describe_copy(const Operand& to, const Operand& from) {
   const auto bytes = static_cast<double>(to.rows.bytes());
   const bool pageable = to.is_pageable() || from.is_pageable();
-  const double link_seconds =
-      bytes / (pageable ? speeds::pageable_bytes_per_second : speeds::pinned_bytes_per_second);
-  if (to.is_on_device() == from.is_on_device()) {
-    return {Job::device_copy, "copy", 2 * bytes / speeds::memory_bytes_per_second, {}};
-  }
-  if (to.is_on_device()) return {Job::upload, "upload", link_seconds, {}};
-  return {Job::download, "download", link_seconds, {}};
+  if (to.is_on_device() == from.is_on_device())
+    return {Job::device_copy, "copy", memory_seconds(2 * bytes), {}};
+  const double seconds = link_seconds(bytes, to.is_on_device(), pageable);
+  return to.is_on_device() ? Submission{Job::upload, "upload", seconds, {}}
+                           : Submission{Job::download, "download", seconds, {}};
 }
 
 void copy_flat(void* to, const void* from, size_t bytes, cudaMemcpyKind kind,
@@ -101,15 +112,15 @@ void copy_flat(void* to, const void* from, size_t bytes, cudaMemcpyKind kind,
 void set_rows(const Rows& rows, int value, StreamId stream, bool is_async) {
   const Operand to = resolve(rows, Side::device, "the target");
   const Unguarded target = to.unguarded();
-  for (size_t i = 0; i < rows.count; ++i)
-    std::memset(to_pointer(rows.row(i).start), value, rows.row_bytes);
-  to.set_written();
+  if (follow_unknown(to, /*is_unknown=*/false)) {
+    for (size_t i = 0; i < rows.count; ++i)
+      std::memset(to_pointer(rows.row(i).start), value, rows.row_bytes);
+    to.set_written();
+  }
   ++host_writes;
 
-  Submission submission{Job::device_copy,
-                        "memset",
-                        static_cast<double>(rows.bytes()) / speeds::memory_bytes_per_second,
-                        {}};
+  Submission submission{
+      Job::device_copy, "memset", memory_seconds(static_cast<double>(rows.bytes())), {}};
   to.add_to(submission, Access::write);
   queue().submit(stream, std::move(submission));
   if (!is_async && to.buffer->host_may_touch()) queue().host_waits_for(stream);
@@ -157,12 +168,15 @@ void copy_rows(const Copy& copy, StreamId stream, bool is_async) {
   if (to.is_on_device()) ++host_writes;
 
   Submission submission = describe_copy(to, from);
+  const double seconds = submission.seconds;
   check_against_loans(from.rows, Access::read, "the " + submission.name);
   check_against_loans(to.rows, Access::write, "the " + submission.name);
   from.add_to(submission, Access::read);
   to.add_to(submission, Access::write);
   queue().submit(stream, std::move(submission));
 
+  // The driver stages a large upload from pageable memory piece by piece, and the host waits.
+  if (from.is_pageable()) queue().host_spends(seconds);
   if (blocks_host(to, from, is_async)) queue().host_waits_for(stream);
   if (is_async && to.is_pageable() && from.is_on_device()) timing().note_blocking_download(stream);
 }
@@ -232,9 +246,7 @@ cudaError_t cudaMemset2DAsync(void* to, size_t pitch, int value, size_t row_byte
 }
 
 cudaError_t cudaGetSymbolAddress(void** pointer, const void* symbol) {
-  return api_call(__func__, [&] {
-    result_at(pointer) = inside_variable(symbol, 0);
-  });
+  return api_call(__func__, [&] { result_at(pointer) = inside_variable(symbol, 0); });
 }
 
 cudaError_t cudaGetSymbolSize(size_t* bytes, const void* symbol) {

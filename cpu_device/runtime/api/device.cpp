@@ -5,6 +5,7 @@
 #include <map>
 #include "cpu_device/runtime/api/call.hpp"
 #include "cpu_device/runtime/api/handles.hpp"
+#include "cpu_device/runtime/estimates/chosen_gpu.hpp"
 #include "cpu_device/runtime/limits.hpp"
 #include "cpu_device/runtime/memory/memory_map.hpp"
 #include "cpu_device/runtime/reporting/findings.hpp"
@@ -14,10 +15,13 @@
 namespace ladder::cpu_device {
 namespace {
 
-constexpr int clock_kilohertz = 1'000'000;
-constexpr int bus_bits = 128;
-constexpr int memory_kilohertz =
-    static_cast<int>(speeds::memory_bytes_per_second / (2 * bus_bits / 8.0) / 1e3);
+/// A table has only the product of the memory's clock and its width.
+constexpr int bus_bits = 4096;
+
+int clock_kilohertz() { return static_cast<int>(gpu().clock_hertz / 1e3); }
+int memory_kilohertz() {
+  return static_cast<int>(gpu().peak_bytes_per_second / (2 * bus_bits / 8.0) / 1e3);
+}
 
 unsigned device_flags = 0;
 
@@ -32,26 +36,26 @@ std::map<cudaLimit, size_t>& chosen_limits() {
 cudaDeviceProp describe_device() {
   cudaDeviceProp device{};
   std::strcpy(device.name, "CPU device");
-  device.major = limits::architecture / 10;
-  device.minor = limits::architecture % 10;
-  device.multiProcessorCount = limits::multiprocessors;
+  device.major = static_cast<int>(gpu().compute_capability) / 10;
+  device.minor = static_cast<int>(gpu().compute_capability) % 10;
+  device.multiProcessorCount = static_cast<int>(gpu().multiprocessors);
 
   device.warpSize = limits::warp_lanes;
   device.maxThreadsPerBlock = limits::block_threads;
   std::memcpy(device.maxThreadsDim, limits::block_extent, sizeof device.maxThreadsDim);
   std::memcpy(device.maxGridSize, limits::grid_extent, sizeof device.maxGridSize);
-  device.maxThreadsPerMultiProcessor = limits::multiprocessor_threads;
-  device.maxBlocksPerMultiProcessor = limits::multiprocessor_blocks;
+  device.maxThreadsPerMultiProcessor = static_cast<int>(gpu().threads_per_multiprocessor);
+  device.maxBlocksPerMultiProcessor = static_cast<int>(gpu().blocks_per_multiprocessor);
   device.regsPerBlock = device.regsPerMultiprocessor = 65536;
 
   device.sharedMemPerBlock = limits::default_shared_bytes;
-  device.sharedMemPerBlockOptin = limits::opt_in_shared_bytes;
-  device.sharedMemPerMultiprocessor = limits::multiprocessor_shared_bytes;
-  device.reservedSharedMemPerBlock = limits::reserved_shared_bytes;
+  device.sharedMemPerBlockOptin = most_shared_bytes();
+  device.sharedMemPerMultiprocessor = static_cast<size_t>(gpu().shared_bytes_per_multiprocessor);
+  device.reservedSharedMemPerBlock = reserved_shared_bytes(gpu());
 
   device.totalGlobalMem = host_memory_bytes();
   device.totalConstMem = size_t{64} << 10;
-  device.l2CacheSize = 1 << 20;
+  device.l2CacheSize = static_cast<int>(gpu().l2_bytes);
   device.memPitch = INT32_MAX;
   device.textureAlignment = 512;
   device.texturePitchAlignment = 32;
@@ -62,8 +66,8 @@ cudaDeviceProp describe_device() {
   device.unifiedAddressing = device.managedMemory = device.concurrentManagedAccess = 1;
   device.memoryPoolsSupported = device.cooperativeLaunch = 1;
 #if CUDART_VERSION < 13000
-  device.clockRate = clock_kilohertz;
-  device.memoryClockRate = memory_kilohertz;
+  device.clockRate = clock_kilohertz();
+  device.memoryClockRate = memory_kilohertz();
   device.singleToDoublePrecisionPerfRatio = 2;
   device.deviceOverlap = 1;
 #endif
@@ -85,14 +89,14 @@ size_t attribute_of(cudaDeviceAttr attribute) {
       {cudaDevAttrWarpSize, device.warpSize},
       {cudaDevAttrMaxPitch, device.memPitch},
       {cudaDevAttrMaxRegistersPerBlock, device.regsPerBlock},
-      {cudaDevAttrClockRate, clock_kilohertz},
+      {cudaDevAttrClockRate, clock_kilohertz()},
       {cudaDevAttrGpuOverlap, 1},
       {cudaDevAttrMultiProcessorCount, device.multiProcessorCount},
       {cudaDevAttrIntegrated, device.integrated},
       {cudaDevAttrCanMapHostMemory, device.canMapHostMemory},
       {cudaDevAttrComputeMode, cudaComputeModeDefault},
       {cudaDevAttrConcurrentKernels, device.concurrentKernels},
-      {cudaDevAttrMemoryClockRate, memory_kilohertz},
+      {cudaDevAttrMemoryClockRate, memory_kilohertz()},
       {cudaDevAttrGlobalMemoryBusWidth, device.memoryBusWidth},
       {cudaDevAttrL2CacheSize, device.l2CacheSize},
       {cudaDevAttrMaxThreadsPerMultiProcessor, device.maxThreadsPerMultiProcessor},

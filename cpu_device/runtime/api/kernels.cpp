@@ -1,10 +1,15 @@
 // Launching kernels, and asking about them.
 
+#include <fmt/core.h>
+
 #include <cstring>
 #include <vector>
 #include "cpu_device/runtime/api/call.hpp"
 #include "cpu_device/runtime/checks/checked_launch.hpp"
 #include "cpu_device/runtime/debugger/debugger.hpp"
+#include "cpu_device/runtime/estimates/chosen_gpu.hpp"
+#include "cpu_device/runtime/estimates/estimator.hpp"
+#include "cpu_device/runtime/estimates/optimized_code.hpp"
 #include "cpu_device/runtime/kernels/launch_limits.hpp"
 #include "cpu_device/runtime/memory/memory_map.hpp"
 #include "cpu_device/runtime/profile/launch_counts.hpp"
@@ -48,6 +53,14 @@ Buffer& new_workspace() {
 void run_kernel(KernelEntry& kernel, engine::GridShape shape, std::span<const char> parameters,
                 StreamId stream) {
   if (device_fault() != cudaSuccess) return;
+  const std::optional<LaunchEstimate> estimate = estimator().look_at(kernel, shape, parameters);
+  const double seconds = estimate ? std::max(estimate->seconds - gpu().launch_seconds, 0.0) : 0;
+  if (estimate && profiler != nullptr) profiler->totals().launches.push_back(*estimate);
+  if (estimate && estimate->was_sampled) {
+    queue().submit(stream, {Job::kernel, "kernel " + kernel.name, seconds, {}});
+    return;
+  }
+
   Buffer* const workspace = shape.is_cooperative ? &new_workspace() : nullptr;
   shape.workspace = workspace == nullptr ? 0 : workspace->start;
   shape.launch_number = ++launch_count;
@@ -59,6 +72,7 @@ void run_kernel(KernelEntry& kernel, engine::GridShape shape, std::span<const ch
   if (engine::Observer* stopper = debugger()) observers.push_back(stopper);
 
   Submission submission = launch.run(observers);
+  submission.seconds = seconds;
   std::erase_if(submission.uses, [&](const BufferUse& use) { return use.buffer == workspace; });
   if (workspace != nullptr) memory_map().release(*workspace);
   queue().submit(stream, std::move(submission));
@@ -70,11 +84,12 @@ cudaError_t launch_kernel(const void* function, const Configuration& how, void**
   return api_call(call.c_str(), [&] {
     KernelEntry& kernel = kernel_at(function);
     if (kernel.code().function->needs_cluster) refuse_feature("clusters of blocks");
-    const engine::GridShape shape{.blocks = {how.grid.x, how.grid.y, how.grid.z},
-                                  .threads = {how.block.x, how.block.y, how.block.z},
-                                  .dynamic_shared_bytes = how.shared_bytes,
-                                  .multiprocessors = limits::multiprocessors,
-                                  .is_cooperative = how.is_cooperative};
+    const engine::GridShape shape{
+        .blocks = {how.grid.x, how.grid.y, how.grid.z},
+        .threads = {how.block.x, how.block.y, how.block.z},
+        .dynamic_shared_bytes = how.shared_bytes,
+        .multiprocessors = static_cast<engine::u32>(gpu().multiprocessors),
+        .is_cooperative = how.is_cooperative};
     check_launch(kernel, shape);
     enqueue(how.stream, [&kernel, shape, parameters = packed_arguments(kernel.code(), arguments)](
                             StreamId stream) { run_kernel(kernel, shape, parameters, stream); });
@@ -143,10 +158,12 @@ cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* fu
   return api_call(__func__, [&] {
     const KernelEntry& kernel = kernel_at(function);
     result_at(attributes) = {};
-    attributes->sharedSizeBytes = kernel.code().static_shared_bytes();
+    const KernelResources resources = resources_of(kernel);
+    attributes->sharedSizeBytes = resources.shared_bytes;
+    attributes->localSizeBytes = resources.stack_bytes;
     attributes->maxDynamicSharedSizeBytes = static_cast<int>(kernel.most_dynamic_shared_bytes());
     attributes->maxThreadsPerBlock = kernel.most_threads();
-    attributes->numRegs = 32;  // The most that never limits occupancy.
+    attributes->numRegs = resources.registers;
     attributes->ptxVersion = attributes->binaryVersion = kernel.program().module.architecture;
     attributes->preferredShmemCarveout = cudaSharedmemCarveoutDefault;
   });
@@ -159,8 +176,11 @@ cudaError_t cudaFuncSetAttribute(const void* function, cudaFuncAttribute attribu
       require(value >= -1 && value <= 100, "a carveout is a percentage.");
     if (attribute != cudaFuncAttributeMaxDynamicSharedMemorySize) return;
     require(
-        value >= 0 && value + kernel.code().static_shared_bytes() <= limits::opt_in_shared_bytes,
-        "a block can have at most 227 KiB of shared memory, static and dynamic together.");
+        value >= 0 && value + kernel.code().static_shared_bytes() <= size_t(most_shared_bytes()),
+        fmt::format(
+            "a block can have at most {} KiB of shared memory, static and dynamic together.",
+            most_shared_bytes() >> 10)
+            .c_str());
     kernel.chosen_dynamic_shared_bytes = value;
   });
 }

@@ -4,6 +4,7 @@
 
 #include "cpu_device/runtime/api/call.hpp"
 #include "cpu_device/runtime/api/handles.hpp"
+#include "cpu_device/runtime/estimates/estimator.hpp"
 #include "cpu_device/runtime/hooks/thread_hooks.hpp"
 #include "cpu_device/runtime/memory/host_access.hpp"
 #include "cpu_device/runtime/streams/capture.hpp"
@@ -189,6 +190,7 @@ cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
     recorded.captured = capture_event(stream);
     if (recorded.captured) return;
     if (recorded.timed) timing().note_timed_event();
+    if (recorded.timed) estimator().note_timed_event();
     const StreamId id = queue().stream_of(stream);
     recorded.recorded = queue().submit(id, {Job::bookkeeping, "event", 0, {}});
     recorded.mark = queue().order().mark(id);
@@ -209,6 +211,7 @@ cudaError_t cudaEventQuery(cudaEvent_t event) {
 
 cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEvent_t end) {
   return api_call(__func__, [&] {
+    estimator().explain_event_times();
     const double end_seconds = seconds_at(end);
     result_at(milliseconds) = static_cast<float>((end_seconds - seconds_at(start)) * 1e3);
   });

@@ -192,7 +192,6 @@ void AccessChecks::finish(Submission& submission) {
     for (int access = 0; access < access_count; ++access) {
       ByteRanges& ranges = footprint[access];
       if (ranges.empty()) continue;
-      submission.seconds += static_cast<double>(ranges.bytes()) / speeds::memory_bytes_per_second;
       submission.uses.push_back({buffer, static_cast<Access>(access), std::move(ranges)});
     }
     if (buffer->is_guarded()) set_accessible(buffer->start, buffer->guarded_bytes(), false);

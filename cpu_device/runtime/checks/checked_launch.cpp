@@ -63,10 +63,7 @@ Submission CheckedLaunch::run(std::vector<engine::Observer*> others) {
   running_launch = nullptr;
   for (const auto& judge : afterwards) judge();
 
-  Submission submission{Job::kernel,
-                        "kernel " + entry.name,
-                        static_cast<double>(grid.steps()) / speeds::warp_steps_per_second,
-                        {}};
+  Submission submission{Job::kernel, "kernel " + entry.name, 0, {}};
   accesses.finish(submission);
   return submission;
 }

@@ -7,6 +7,7 @@
 #include <ostream>
 
 #include "cpu_device/runtime/checks/pace_limits.hpp"
+#include "cpu_device/runtime/estimates/host_time.hpp"
 #include "cpu_device/runtime/memory/host_access.hpp"
 #include "cpu_device/runtime/process.hpp"
 
@@ -47,6 +48,7 @@ void __sanitizer_cov_trace_pc() {
 // The compiler puts no hooks round these library calls, so hooked_symbols.txt redirects them.
 
 void* ladder_memmove(void* to, const void* from, size_t bytes) {
+  if (model_host_copy(to, bytes)) return to;
   on_access(from, bytes, Access::read);
   on_access(to, bytes, Access::write);
   return std::memmove(to, from, bytes);

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 #include "common/report/units.hpp"
+#include "cpu_device/runtime/estimates/chosen_gpu.hpp"
+#include "cpu_device/runtime/estimates/optimized_code.hpp"
 #include "cpu_device/runtime/limits.hpp"
 #include "cpu_device/runtime/reporting/failures.hpp"
 
@@ -62,7 +64,7 @@ void check_static_shared(KernelEntry& kernel) {
 
 void check_dynamic_shared(const KernelEntry& kernel, size_t bytes) {
   if (bytes <= kernel.most_dynamic_shared_bytes()) return;
-  const size_t most_bytes = limits::opt_in_shared_bytes - kernel.code().static_shared_bytes();
+  const size_t most_bytes = most_shared_bytes() - kernel.code().static_shared_bytes();
   const std::string asked =
       fmt::format("it asks for {} bytes of dynamic shared memory", counted(bytes));
   if (bytes <= most_bytes) {
@@ -96,10 +98,18 @@ void check_launch(KernelEntry& kernel, const engine::GridShape& shape) {
                               threads, kernel.most_threads()),
                   cudaErrorInvalidValue, kernel.place());
   }
+  const int registers = resources_of(kernel).registers;
+  if (occupancy_of(gpu(), {registers}, threads, 0).blocks == 0) {
+    reject_launch(fmt::format("its {} threads take {} registers each, and a block can have {} in "
+                              "all.\nUse a smaller block, or tell "
+                              "the compiler its size with __launch_bounds__.",
+                              threads, registers, format_count(gpu().registers_per_multiprocessor)),
+                  cudaErrorLaunchOutOfResources, kernel.place());
+  }
   check_static_shared(kernel);
   check_dynamic_shared(kernel, shape.dynamic_shared_bytes);
-  const int most_blocks =
-      resident_blocks(kernel, threads, shape.dynamic_shared_bytes) * limits::multiprocessors;
+  const auto most_blocks = static_cast<int>(
+      resident_blocks(kernel, threads, shape.dynamic_shared_bytes) * gpu().multiprocessors);
   if (shape.is_cooperative && shape.block_count() > most_blocks) {
     reject_launch(fmt::format("its {} blocks must all run at once, and this device has room for "
                               "{}.\nWhich call says how many "
@@ -113,12 +123,15 @@ int resident_blocks(const KernelEntry& kernel, int block_threads, size_t dynamic
   if (block_threads > kernel.most_threads() ||
       dynamic_shared_bytes > kernel.most_dynamic_shared_bytes())
     return 0;
-  const int warps = (block_threads - 1) / limits::warp_lanes + 1;
-  const size_t shared_bytes =
-      kernel.code().static_shared_bytes() + dynamic_shared_bytes + limits::reserved_shared_bytes;
-  return std::min({limits::multiprocessor_blocks,
-                   limits::multiprocessor_threads / limits::warp_lanes / warps,
-                   static_cast<int>(limits::multiprocessor_shared_bytes / shared_bytes)});
+  return occupancy_of(gpu(), resources_of(kernel), block_threads,
+                      static_cast<std::int64_t>(dynamic_shared_bytes))
+      .blocks;
+}
+
+KernelResources resources_of(const KernelEntry& kernel) {
+  if (const std::optional<OptimizedKernel> found = optimized(kernel)) return found->resources;
+  constexpr int harmless_registers = 32;  // The most that never limits occupancy.
+  return {harmless_registers, static_cast<std::int64_t>(kernel.code().static_shared_bytes())};
 }
 
 }  // namespace ladder::cpu_device

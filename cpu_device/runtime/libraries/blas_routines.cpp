@@ -8,6 +8,8 @@
 #include <type_traits>
 
 #include "cpu_device/runtime/api/operands.hpp"
+#include "cpu_device/runtime/estimates/chosen_gpu.hpp"
+#include "cpu_device/runtime/estimates/sampled_memory.hpp"
 #include "cpu_device/runtime/libraries/blas_handle.hpp"
 #include "cpu_device/runtime/reporting/findings.hpp"
 #include "cpu_device/runtime/streams/capture.hpp"
@@ -68,9 +70,20 @@ class Routine {
     }
   }
 
-  void submit(double flops) {
+  /// Whether a call of so many operations is only timed. Its results are then unknown.
+  bool is_sampled(double flops) const {
+    const auto is_unknown = [](const BufferUse& use) { return use.buffer->is_unknown; };
+    const bool is_large =
+        sampling() != Sampling::none && flops > (sampling() == Sampling::all ? 1e6 : 1e10);
+    if (!is_large && std::none_of(submission_.uses.begin(), submission_.uses.end(), is_unknown))
+      return false;
+    for (const Operand& output : outputs_) note_unknown(*output.buffer);
+    return true;
+  }
+
+  void submit(double arithmetic_seconds = 0) {
     for (const Operand& output : outputs_) output.set_written();
-    submission_.seconds += flops / speeds::flops_per_second;
+    submission_.seconds = std::max(submission_.seconds, arithmetic_seconds);
     queue().submit(stream_, std::move(submission_));
     if (blocks_) queue().host_waits_for(stream_);
   }
@@ -88,7 +101,7 @@ class Routine {
     if (mode.read) check_written(operand, submission_.name, role);
     if (mode.written) outputs_.push_back(operand);
     operand.add_to(submission_, mode.written ? Access::write : Access::read);
-    submission_.seconds += static_cast<double>(rows.bytes()) / speeds::memory_bytes_per_second;
+    submission_.seconds += memory_seconds(static_cast<double>(rows.bytes()));
   }
 
   BlasHandle handle_;
@@ -140,10 +153,12 @@ void gemm(Routine<Real> call, cublasOperation_t a_operation, cublasOperation_t b
   call.matrix(b, b_rows, b_cols, ldb, "its second matrix", {.read = alpha != 0});
   call.matrix(c, m, n, ldc, "the result", {.read = beta != 0, .written = true});
   if (alpha != 0) call.check_output_is_apart();
-  in_precision<Real>(cblas_sgemm, cblas_dgemm)(CblasColMajor, transposition(a_operation),
-                                               transposition(b_operation), m, n, k, alpha, a, lda,
-                                               b, ldb, beta, c, ldc);
-  call.submit(2.0 * m * n * k);
+  if (!call.is_sampled(2.0 * m * n * k)) {
+    in_precision<Real>(cblas_sgemm, cblas_dgemm)(CblasColMajor, transposition(a_operation),
+                                                 transposition(b_operation), m, n, k, alpha, a, lda,
+                                                 b, ldb, beta, c, ldc);
+  }
+  call.submit(product_seconds(m, n, k, std::is_same_v<Real, double>));
 }
 
 template <typename Real>
@@ -165,10 +180,12 @@ void gemv(Routine<Real> call, cublasOperation_t operation, int m, int n, const R
   require(y_step != 0, "incy is 0.");
   const std::vector<Real> repeated(x_step == 0 ? x_count : 0,
                                    x_step == 0 ? *x : 0);  // OpenBLAS takes no increment of 0.
-  in_precision<Real>(cblas_sgemv, cblas_dgemv)(CblasColMajor, transposition(operation), m, n, alpha,
-                                               a, lda, x_step == 0 ? repeated.data() : x,
-                                               x_step == 0 ? 1 : x_step, beta, y, y_step);
-  call.submit(2.0 * m * n);
+  if (!call.is_sampled(2.0 * m * n)) {
+    in_precision<Real>(cblas_sgemv, cblas_dgemv)(CblasColMajor, transposition(operation), m, n,
+                                                 alpha, a, lda, x_step == 0 ? repeated.data() : x,
+                                                 x_step == 0 ? 1 : x_step, beta, y, y_step);
+  }
+  call.submit();
 }
 
 template <typename Real>
@@ -179,7 +196,7 @@ void axpy(Routine<Real> call, int count, const Real* alpha_pointer, const Real* 
   call.vector(x, count, x_step, "x", {.read = true});
   call.vector(y, count, y_step, "y", {.read = true, .written = true});
   in_precision<Real>(cblas_saxpy, cblas_daxpy)(count, alpha, x, x_step, y, y_step);
-  call.submit(2.0 * count);
+  call.submit();
 }
 
 template <typename Real>
@@ -188,7 +205,7 @@ void scal(Routine<Real> call, int count, const Real* alpha_pointer, Real* x, int
   const Real alpha = call.scalar(alpha_pointer, "alpha");
   call.vector(x, count, step, "x", {.read = true, .written = true});
   for (std::int64_t i = 0; i < count; ++i) x[i * step] *= alpha;  // As on a GPU, 0 keeps a NaN.
-  call.submit(count);
+  call.submit();
 }
 
 template <typename Real>
@@ -198,7 +215,7 @@ void dot(Routine<Real> call, int count, const Real* x, int x_step, const Real* y
   call.vector(y, std::max(count, 0), y_step, "y", {.read = true});
   call.scalar_result(result, count);
   *result = in_precision<Real>(cblas_sdot, cblas_ddot)(count, x, x_step, y, y_step);
-  call.submit(2.0 * count);
+  call.submit();
 }
 
 /// For the routines that make one number of a vector.
@@ -209,7 +226,7 @@ void summarize(Routine<Real>& call, int count, const Real* x, int step, Result* 
   if (!is_empty) call.vector(x, count, step, "x", {.read = true});
   call.scalar_result(result, count);
   *result = is_empty ? 0 : compute(count, x, step);
-  call.submit(is_empty ? 0 : 2.0 * count);
+  call.submit();
 }
 
 template <typename Real>
@@ -236,7 +253,7 @@ void copy(Routine<Real> call, int count, const Real* x, int x_step, Real* y, int
   call.vector(x, count, x_step, "x", {.read = true});
   call.vector(y, count, y_step, "y", {.written = true});
   in_precision<Real>(cblas_scopy, cblas_dcopy)(count, x, x_step, y, y_step);
-  call.submit(0);
+  call.submit();
 }
 
 /// One of geam's two matrices, with its factor. With a factor of 0 it need not exist.
@@ -277,7 +294,7 @@ void geam(Routine<Real> call, cublasOperation_t a_operation, cublasOperation_t b
   for (std::int64_t col = 0; col < n; ++col) {
     for (int row = 0; row < m; ++row) c[col * ldc + row] = first.at(row, col) + second.at(row, col);
   }
-  call.submit(3.0 * m * n);
+  call.submit();
 }
 
 }  // namespace

@@ -12,31 +12,22 @@
 namespace ladder::cpu_device {
 namespace {
 
-unsigned low_half(std::uint64_t value) { return static_cast<unsigned>(value); }
-unsigned high_half(std::uint64_t value) { return static_cast<unsigned>(value >> 32); }
-
 /// A Philox state's words are the block that its position lies in.
 void refill_philox(RandomState& state) {
-  const std::uint64_t block = state.position / 4;
-  const uint4 words = philox_block({low_half(block), high_half(block), low_half(state.subsequence),
-                                    high_half(state.subsequence)},
-                                   {low_half(state.seed), high_half(state.seed)});
+  const uint4 words = philox_block(philox_counter(state), philox_key(state));
   state.words[0] = words.x;
   state.words[1] = words.y;
   state.words[2] = words.z;
   state.words[3] = words.w;
 }
 
-// XORWOW is from Marsaglia, "Xorshift RNGs" (2003): five words of shift register, and a counter.
-constexpr int register_words = 5;
-constexpr unsigned counter_step = 362437;
 constexpr int subsequence_log2 = 67;
 
 using ShiftRegister = std::array<unsigned, register_words>;
 
-ShiftRegister shifted(const ShiftRegister& words) {
-  const unsigned mixed = words[0] ^ words[0] >> 2;
-  return {words[1], words[2], words[3], words[4], words[4] ^ words[4] << 4 ^ mixed ^ mixed << 1};
+ShiftRegister shifted(ShiftRegister words) {
+  shift_register(words.data());
+  return words;
 }
 
 /// Shifting is linear in the register's bits, so many shifts are one matrix: each bit's image.
@@ -87,18 +78,6 @@ void jump_xorwow(RandomState& state, std::uint64_t count, size_t exponent) {
 
 }  // namespace
 
-uint4 philox_block(uint4 counter, uint2 key) {
-  constexpr int rounds = 10;
-  for (int round = 0; round < rounds; ++round) {
-    const std::uint64_t first = std::uint64_t{0xD2511F53} * counter.x;
-    const std::uint64_t second = std::uint64_t{0xCD9E8D57} * counter.z;
-    counter = {high_half(second) ^ counter.y ^ key.x, low_half(second),
-               high_half(first) ^ counter.w ^ key.y, low_half(first)};
-    key = {key.x + 0x9E3779B9, key.y + 0xBB67AE85};
-  }
-  return counter;
-}
-
 RandomState seeded_state(Generator generator, unsigned long long seed) {
   // Marsaglia's starting values, disturbed by the seed so that the sequence is that of a GPU.
   const unsigned low = (low_half(seed) ^ 0xaad26b49) * 1099087573U;
@@ -135,9 +114,7 @@ unsigned next_word(RandomState& state) {
     return word;
   }
   if (state.generator == Generator::mrg32k3a) return mrg32k3a::next_word(state);
-  change_register(state, shifted);
-  state.words[register_words] += counter_step;
-  return state.words[register_words - 1] + state.words[register_words];
+  return next_xorwow(state.words);
 }
 
 }  // namespace ladder::cpu_device

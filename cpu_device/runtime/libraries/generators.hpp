@@ -6,9 +6,6 @@
 
 namespace ladder::cpu_device {
 
-/// Philox4x32-10, from Salmon and others, "Parallel random numbers: as easy as 1, 2, 3" (2011).
-uint4 philox_block(uint4 counter, uint2 key);
-
 /// A state at the start of subsequence 0.
 RandomState seeded_state(Generator generator, unsigned long long seed);
 

@@ -11,6 +11,7 @@
 #include "cpu_device/runtime/api/call.hpp"
 #include "cpu_device/runtime/api/handles.hpp"
 #include "cpu_device/runtime/api/operands.hpp"
+#include "cpu_device/runtime/estimates/chosen_gpu.hpp"
 #include "cpu_device/runtime/libraries/generators.hpp"
 #include "cpu_device/runtime/profile/profiler.hpp"
 #include "cpu_device/runtime/reporting/findings.hpp"
@@ -112,10 +113,8 @@ void generate(const char* name, curandGenerator_t handle, Value* out, size_t cou
   if (generator.side == Side::host) return;
 
   output.set_written();
-  Submission submission{Job::kernel,
-                        name,
-                        static_cast<double>(output.rows.bytes()) / speeds::memory_bytes_per_second,
-                        {}};
+  Submission submission{
+      Job::kernel, name, memory_seconds(static_cast<double>(output.rows.bytes())), {}};
   output.add_to(submission, Access::write);
   queue().submit(stream, std::move(submission));
 }

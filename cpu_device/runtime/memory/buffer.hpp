@@ -51,6 +51,7 @@ struct Buffer {
   bool poisoned_by_harness = false;  ///< Its unwritten bytes hold values that must be kept.
   bool written_by_host = false;  ///< By a copy, a memset or a library, which leave no padding out.
   bool got_unset_upload = false;
+  bool is_unknown = false;  ///< The work that should have filled it was only sampled.
   PendingUses pending;
   Naming naming;
   CallStack allocated_at;

@@ -11,6 +11,7 @@
 
 #include "common/report/records.hpp"
 #include "cpu_device/runtime/lasting.hpp"
+#include "cpu_device/runtime/process.hpp"
 #include "cpu_device/runtime/reporting/failures.hpp"
 
 namespace ladder::cpu_device {
@@ -55,6 +56,7 @@ Muted::~Muted() { --mute_depth; }
 bool is_muted() { return mute_depth > 0; }
 
 void end_process(int status) {
+  save_process_profile();
   std::fflush(nullptr);
   _exit(status);
 }

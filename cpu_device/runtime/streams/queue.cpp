@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "cpu_device/runtime/estimates/chosen_gpu.hpp"
 #include "cpu_device/runtime/lasting.hpp"
 #include "cpu_device/runtime/profile/profiler.hpp"
 #include "cpu_device/runtime/reporting/failures.hpp"
@@ -102,7 +103,7 @@ Ticket Queue::submit(StreamId stream, Submission submission) {
 }
 
 void Queue::schedule(Ticket ticket, const Submission& submission) {
-  host_seconds_ += speeds::call_seconds;
+  host_seconds_ += submission.job == Job::bookkeeping ? 0 : gpu().call_seconds;
   const double ready_seconds = std::max(host_seconds_, order_.mark(ticket.stream).seconds);
   if (submission.job == Job::bookkeeping) {
     order_.set_end_seconds(ticket.stream, ready_seconds);
@@ -111,7 +112,16 @@ void Queue::schedule(Ticket ticket, const Submission& submission) {
   const Engine engine = engine_of(submission.job);
   double& free_seconds = engine_free_seconds_.at(static_cast<size_t>(engine));
   const double start_seconds = std::max(ready_seconds, free_seconds);
-  free_seconds = start_seconds + speeds::latency_seconds + submission.seconds;
+  double seconds = submission.seconds;
+  if (engine != Engine::compute) {
+    // While copies go the other way too, the link gives each less.
+    const Engine other = engine == Engine::upload ? Engine::download : Engine::upload;
+    const double both_seconds = std::clamp(
+        engine_free_seconds_.at(static_cast<size_t>(other)) - start_seconds, 0.0, seconds);
+    const double apart = gpu().upload_bytes_per_second + gpu().download_bytes_per_second;
+    seconds += both_seconds * std::max(apart / gpu().both_ways_bytes_per_second - 1, 0.0);
+  }
+  free_seconds = start_seconds + gpu().launch_seconds + seconds;
   order_.set_end_seconds(ticket.stream, free_seconds);
   if (profiler != nullptr) {
     profiler->timeline().add({submission.name, engine, order_.display_number(ticket.stream),

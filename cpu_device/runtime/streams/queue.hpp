@@ -13,17 +13,6 @@
 
 namespace ladder::cpu_device {
 
-/// Rough figures for the modelled timeline. They show the shape of a schedule, not a GPU's speed.
-namespace speeds {
-constexpr double call_seconds = 1e-6;
-constexpr double latency_seconds = 2e-6;
-constexpr double pinned_bytes_per_second = 25e9;
-constexpr double pageable_bytes_per_second = 8e9;
-constexpr double memory_bytes_per_second = 100e9;
-constexpr double flops_per_second = 1e12;
-constexpr double warp_steps_per_second = 1e9;
-}  // namespace speeds
-
 enum class Job { upload, download, kernel, device_copy, bookkeeping };
 
 struct BufferUse {
@@ -35,7 +24,7 @@ struct BufferUse {
 struct Submission {
   Job job;
   std::string name;
-  double seconds = 0;
+  double seconds = 0;  ///< Without the time to start it.
   std::vector<BufferUse> uses;
 };
 
@@ -49,6 +38,9 @@ class Queue {
 
   /// Queues work that has in fact just been done, and reports any hazard.
   Ticket submit(StreamId stream, Submission submission);
+
+  double host_seconds() const { return host_seconds_; }
+  void host_spends(double seconds) { host_seconds_ += seconds; }
 
   void host_waits(const Mark& mark);
   void host_waits_for(StreamId stream) { host_waits(order_.mark_for_wait(stream)); }

@@ -44,7 +44,7 @@ void show_errors(Session& session, int step, int64_t most_samples) {
 
 void measure_steps(Session& session) {
   session.measure_chosen();
-  if (session.choices().once()) return;
+  if (session.choices().once() || device::is_estimating()) return;
   const Cases cases = session.chosen_cases(3);
   show_errors(session, session.wants(3) ? 3 : 2,
               std::max_element(cases.begin(), cases.end())->front());

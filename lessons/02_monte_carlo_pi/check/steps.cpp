@@ -99,6 +99,7 @@ const SizeOption samples_option = {{"--samples", "N", "Points to throw"},
 uint64_t count_each(Case& c, int64_t threads, int64_t samples_per_thread, uint64_t seed) {
   const auto hits = c.output<unsigned>("hits", threads);
   c.call(threads, samples_per_thread, seed, hits);
+  if (device::is_estimating()) return 0;
 
   std::vector<uint64_t> counts;
   for (const unsigned count : hits.read()) {
@@ -167,6 +168,7 @@ TEST_CASE("step 1: a generator for each thread") {
 
 uint64_t count_all(Case& c, int64_t samples, uint64_t seed) {
   c.call(samples, seed);
+  if (device::is_estimating()) return 0;
   require(verify::check_hits(c.result<uint64_t>(), samples));
   return c.result<uint64_t>();
 }

@@ -105,9 +105,7 @@ void show_bandwidth(Session& session, const std::vector<int64_t>& sizes) {
     }
     table.add_row(bandwidth_row(*pageable, *pinned));
   }
-  session.add_section(
-      "Step 1's bandwidth by size.",
-      table.text() + timing_caveat(device::is_gpu() ? TimedOn::gpu : TimedOn::cpu_device));
+  session.add_section("Step 1's bandwidth by size.", table.text() + timing_caveat(timed_on()));
 }
 
 void measure_steps(Session& session) {

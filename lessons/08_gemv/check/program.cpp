@@ -12,7 +12,7 @@ constexpr double flops_per_byte = 2.0 / sizeof(float);
 void show_roofline(Session& session) {
   const device::Properties& gpu = device::properties();
   const double peak = timing::peak_flops_per_second(gpu, timing::Unit::fp32);
-  if (!device::is_gpu() || peak == 0 || session.measurements().empty()) return;
+  if (!device::has_gpu_sizes() || peak == 0 || session.measurements().empty()) return;
   const double roof = flops_per_byte * gpu.memory_bytes_per_second;
   session.add_section(fmt::format(
       "The roofline. Peak FP32 is {}, and the memory gives {}. "

@@ -217,6 +217,8 @@ void multiply_on_grid(kit::Case& c, verify::Values values) {
   const DistributedCase problem = {take_grid(c), kit::take_shape(c), c.size("block"), values,
                                    c.random()};
   const int ranks = problem.grid.ranks();
+  kit::Case::skip_unless(!device::is_estimating(),
+                         "has no estimate, because the model knows no network");
   kit::require_feasible(problem.shape.multiply_adds());
   c.keep<Shares>(c.label(), [&] {
     return std::shared_ptr<Shares>(worker::make_remote(deal_shares, problem));

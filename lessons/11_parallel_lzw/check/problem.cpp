@@ -131,6 +131,8 @@ Compressed compress(kit::Case& c, Layout layout, const std::function<std::string
   if (n == 0)
     suggest({Kind::out_of_bounds, "", "The input is empty. How many words is its stream?"});
   is_single ? c.call(n, in, out, index) : c.call(n, in, chunk_bytes, out, index);
+  c.work().bytes = static_cast<double>(n);
+  if (device::is_estimating()) return {};
 
   Compressed result{{}, read_sizes(index, layout, n, chunk_bytes)};
   for (int64_t i = 0; i < streams; ++i) {
@@ -140,7 +142,6 @@ Compressed compress(kit::Case& c, Layout layout, const std::function<std::string
   }
   verify::require(check_streams(original->bytes, chunk_bytes, streams_of(result)));
 
-  c.work().bytes = static_cast<double>(n);
   if (Measurement* measurement = c.measurement()) {
     measurement->tradeoff = {.setting = "chunk size",
                              .setting_bytes = is_single ? 0 : static_cast<double>(chunk_bytes),

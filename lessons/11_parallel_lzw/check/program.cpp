@@ -76,6 +76,7 @@ void run(Session& session) {
   const Choices& choices = session.choices();
   const bool converts =
       choices.has("--compress") || choices.has("--restore") || choices.has("--output");
+  if (converts && device::is_estimating()) return;  // An estimate has no result to save.
   converts ? convert_file(session) : measure_steps(session);
 }
 

@@ -2,10 +2,12 @@
 
 #include <fmt/core.h>
 
+#include "tools/ladder/commands/estimates.hpp"
 #include "tools/ladder/commands/preamble.hpp"
 #include "tools/ladder/course/progress.hpp"
 #include "tools/ladder/course/workspace.hpp"
 #include "tools/ladder/grading/audit.hpp"
+#include "tools/ladder/views/estimate_view.hpp"
 #include "tools/ladder/views/grade_view.hpp"
 #include "tools/ladder/views/junit.hpp"
 #include "tools/ladder/views/terminal.hpp"
@@ -85,10 +87,17 @@ std::vector<LessonGrade> check_and_report(const Course& course,
                           .on_progress = [&](const std::string& text) { status.show(text); },
                           .on_graded = on_graded});
 
-  // For one lesson on the CPU device, the table would add only times that mean nothing.
-  const bool table_says_more = machine.on_gpu() || grades.size() > 1;
-  if (table_says_more && count_steps(grades, Verdict::passed) > 0)
-    print(summary_table(grades, machine));
+  const bool estimates = !machine.on_gpu() && machine.gives_estimates;
+  if (grades.size() == 1 && !machine.on_gpu()) {
+    print(closing_text(grades, machine));  // The verdict does not wait for the estimates.
+    if (!estimates) return grades;
+    const std::vector<Measurement> solution = estimate_steps(submissions, machine, grades);
+    print(estimates_text(grades[0], solution, exchange_last_try(course, grades[0], machine),
+                         machine));
+    return grades;
+  }
+  if (estimates) estimate_steps(submissions, machine, grades);
+  if (count_steps(grades, Verdict::passed) > 0) print(summary_table(grades, machine));
   print(closing_text(grades, machine));
   return grades;
 }

@@ -26,14 +26,18 @@ struct Options {
   std::vector<std::string> program_arguments;  ///< What follows `--`.
   std::string path;                            ///< The name of a way through the course.
   DeviceChoice device = DeviceChoice::automatic;
+  std::string stands_for;  ///< What `--for` names; empty for the usual GPU.
+  std::string table;
   bool solution = false;
   bool no_sanitizer = false;
+  bool no_estimates = false;
   std::string file;
   std::optional<std::uint64_t> seed;
   int step = 0;        ///< 0 if none is named.
   int break_line = 0;  ///< 0 to run without stopping.
   std::string json;
   std::string trace;
+  std::string html;
   std::string results_folder;
   std::vector<std::string> saved_benches;
   std::string junit;

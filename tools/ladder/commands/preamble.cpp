@@ -66,9 +66,22 @@ Machine prepare_machine(const Options& options) {
   require_writable_report(options.json);
   require_writable_report(options.junit);
   require_writable_report(options.trace);
+  require_writable_report(options.table);
   Equipment equipment = inspect_equipment(options.device);
   if (options.no_sanitizer) equipment.sanitizer.clear();
-  return choose_machine(options.device, equipment);
+  // Whoever names a GPU asks for its estimates, whatever this machine has.
+  const bool asks_for_estimates =
+      !options.stands_for.empty() && options.device == DeviceChoice::automatic;
+  Machine machine =
+      choose_machine(asks_for_estimates ? DeviceChoice::cpu : options.device, equipment);
+  try {
+    machine.stands_for = cpu_device::load_gpu_table(options.stands_for);
+  } catch (const std::runtime_error& error) {
+    throw toolchain::SetupError(error.what());
+  }
+  machine.stands_for_choice = options.stands_for;
+  machine.gives_estimates = !options.no_estimates;
+  return machine;
 }
 
 std::uint64_t choose_seed(const Options& options) {

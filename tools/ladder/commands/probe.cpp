@@ -11,6 +11,8 @@ int probe_command(const Options& options) {
   Command command{.arguments = {probe_program(machine)}, .interactive = true};
   if (!options.json.empty())
     command.arguments.insert(command.arguments.end(), {"--json", options.json});
+  if (!options.table.empty())
+    command.arguments.insert(command.arguments.end(), {"--table", options.table});
   print(device_line(machine));
 
   const Trial trial = try_program(machine.device, command);

@@ -63,7 +63,8 @@ ProgramSource find_program_source(const Course& course, const Options& options) 
   return source;
 }
 
-toolchain::Build build_program(const ProgramSource& source, toolchain::Device device) {
+toolchain::Build build_program(const ProgramSource& source, toolchain::Device device,
+                               int optimized_for) {
   StatusLine status;
   toolchain::BuildRequest request{
       .source = source.file,
@@ -72,6 +73,7 @@ toolchain::Build build_program(const ProgramSource& source, toolchain::Device de
       .other_sources = source.other_files,
       .include_folders = source.include_folders,
       .macros = source.macros,
+      .optimized_for = device == toolchain::Device::cpu ? optimized_for : 0,
       .on_progress = [&](const std::string& text) { status.show(text); }};
   if (source.lesson != nullptr) {
     request.product = toolchain::Product::program;
@@ -100,7 +102,9 @@ Trial try_program(toolchain::Device device, const Command& command) {
 }
 
 std::string trial_text(const Trial& trial) {
-  std::string text = findings_text(trial.findings);
+  std::string text;
+  for (const std::string& note : trial.notes) text += one_line(note) + '\n';
+  text += findings_text(trial.findings);
   if (trial.verdict == Verdict::not_started) text += "Nothing ran, because no step is started.\n";
   if (trial.verdict == Verdict::not_graded)
     text += fmt::format("Cannot run: {}\n", printable(trial.reason));

@@ -27,7 +27,9 @@ struct ProgramSource {
 /// The lesson is one of `course`'s own, and lasts as long.
 ProgramSource find_program_source(const Course& course, const Options& options);
 
-toolchain::Build build_program(const ProgramSource& source, toolchain::Device device);
+/// @param optimized_for As in `BuildRequest`. A GPU has no use for it.
+toolchain::Build build_program(const ProgramSource& source, toolchain::Device device,
+                               int optimized_for = 0);
 
 /// Runs `command`, whose program came from `build`, and judges the two together. If the build gave
 /// no program, that is the verdict.

@@ -43,6 +43,7 @@ struct LessonGrade {
   std::filesystem::path source{};
   std::vector<StepGrade> steps{};
   std::vector<Finding> file_findings{};  ///< The compilers' findings that no one step owns.
+  std::vector<std::string> notes{};      ///< Why steps have no estimate.
 
   Points points() const;
 

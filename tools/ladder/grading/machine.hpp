@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <string>
 
+#include "cpu_device/gpus/gpu_table.hpp"
 #include "tools/ladder/grading/gpu_status.hpp"
 #include "tools/toolchain/toolchain.hpp"
 
@@ -26,6 +27,11 @@ struct Machine {
   std::string name{};    ///< "NVIDIA H100 80GB HBM3" or "CPU device".
   std::string remark{};  ///< Why a GPU is not being used, unless the user chose that.
   Equipment equipment{};
+
+  /// The GPU that the CPU device stands for in estimates, and how the user named it.
+  cpu_device::GpuTable stands_for{};
+  std::string stands_for_choice{};
+  bool gives_estimates = false;  ///< To the steps of a lesson.
 
   bool on_gpu() const { return device == toolchain::Device::gpu; }
   bool has_cpu_device() const { return equipment.why_no_cpu_device.empty(); }

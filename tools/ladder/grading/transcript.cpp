@@ -30,6 +30,7 @@ struct Scribe {
 
   void operator()(const CaseStarted& started) const { transcript.last_case = started.label; }
   void operator()(const Progress& /*unused*/) const {}
+  void operator()(const Note& note) const { transcript.notes.push_back(note.text); }
   void operator()(const Finding& finding) const {
     if (is_error(finding) && !has_error(transcript.findings)) {
       transcript.failing_case = transcript.last_case;

@@ -17,6 +17,7 @@ struct Transcript {
   std::vector<Technique> techniques{};
   std::vector<Measurement> measurements{};
   std::vector<Skipped> skipped{};
+  std::vector<std::string> notes{};
   std::string last_case{};     ///< The case that was running at the end.
   std::string failing_case{};  ///< The case that was running at the first error.
   std::string refusal{};

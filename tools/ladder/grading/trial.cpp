@@ -68,6 +68,7 @@ Trial judge(const Transcript& transcript, bool ended_well, const Finding& if_it_
               .techniques = transcript.techniques,
               .measurements = transcript.measurements,
               .skipped = transcript.skipped,
+              .notes = transcript.notes,
               .output = end_of(transcript.process.output)};
   if (has_error(trial.findings)) return trial;
 

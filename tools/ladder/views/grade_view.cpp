@@ -188,12 +188,15 @@ std::string step_text_without_points(StepGrade grade, const Lesson& lesson,
 }
 
 std::string summary_table(const std::vector<LessonGrade>& grades, const Machine& machine) {
-  MeasurementTable table{
-      timed_on(machine), SpeedupColumns::by_kind, {{"lesson"}, {"step"}, {"verdict"}}};
+  const bool is_estimated = !machine.on_gpu() && machine.gives_estimates;
+  MeasurementTable table{is_estimated ? TimedOn::estimate : timed_on(machine),
+                         SpeedupColumns::by_kind,
+                         {{"lesson"}, {"step"}, {"verdict"}}};
   for (const LessonGrade& grade : grades) {
     for (const StepGrade& step : grade.steps) add_summary_rows(table, grade.lesson, step);
   }
-  return '\n' + table.text();
+  return '\n' + (is_estimated ? "Estimates for " + with_article(machine.stands_for) + ":\n" : "") +
+         table.text();
 }
 
 std::string closing_text(const std::vector<LessonGrade>& grades, const Machine& machine) {

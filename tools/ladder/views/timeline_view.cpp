@@ -9,7 +9,10 @@
 #include <set>
 
 #include "common/report/table.hpp"
+#include "common/report/text.hpp"
 #include "common/report/units.hpp"
+#include "tools/ladder/bench/svg.hpp"
+#include "tools/ladder/views/launch_words.hpp"
 
 namespace ladder {
 namespace {
@@ -63,10 +66,15 @@ Operations without_long_waits(Operations operations) {
   return operations;
 }
 
-std::string lane_picture(const Operations& operations, Engine engine) {
+double last_end_seconds(const Operations& operations) {
   double end_seconds = 0;
   for (const Operation& operation : operations)
     end_seconds = std::max(end_seconds, operation.end_seconds);
+  return end_seconds;
+}
+
+std::string lane_picture(const Operations& operations, Engine engine) {
+  const double end_seconds = last_end_seconds(operations);
   const auto column_at = [&](double seconds) {
     return end_seconds > 0 ? static_cast<int>(std::lround(seconds / end_seconds * lane_columns))
                            : 0;
@@ -119,7 +127,53 @@ std::optional<Operations> excerpt_of(const Operations& operations) {
   return excerpt;
 }
 
-std::string overlap_text(const Operations& operations, double possible_overlap) {
+struct Drawing {
+  Operations operations;  ///< From time 0.
+  std::string extent;
+};
+
+Drawing drawing_of(const Timeline& timeline) {
+  const Operations operations = in_order_of_starting(timeline.operations);
+  const std::optional<Operations> excerpt = excerpt_of(operations);
+  return {without_long_waits(excerpt.value_or(operations)),
+          excerpt ? "a piece of the run" : "the whole run"};
+}
+
+std::string caption_of(const Timeline& timeline) {
+  if (timeline.measured) return "Timeline, measured on the GPU";
+  return "Timeline, estimated for " + timeline.gpu;
+}
+
+std::string duration_text(const Timeline& timeline, double seconds) {
+  return timeline.measured ? format_seconds(seconds) : "about " + format_roughly(seconds);
+}
+
+std::string busy_text(const Timeline& timeline, Engine engine) {
+  const Operations operations = on_engines(in_order_of_starting(timeline.operations), {engine});
+  if (operations.empty()) return "";
+  if (engine == Engine::compute && timeline.lacks_kernel_times) return "unknown";
+  return duration_text(timeline, busy_seconds(operations));
+}
+
+/// One lane of the chart, in which each box has its stream's colour, and its name if that fits.
+void draw_lane(Svg& svg, const Operations& operations, Engine engine, Point corner, Point size) {
+  constexpr double letter_width = 7;
+  const double end_seconds = last_end_seconds(operations);
+  const double pixels_per_second = end_seconds > 0 ? size.x / end_seconds : 0;
+  svg.box(corner, size, Svg::faint);
+  for (const Operation& operation : on_engines(operations, {engine})) {
+    const double left = corner.x + operation.start_seconds * pixels_per_second;
+    const double width = (operation.end_seconds - operation.start_seconds) * pixels_per_second;
+    svg.box({left, corner.y}, {std::max(width - 1, 1.0), size.y}, Svg::color(operation.stream));
+    if (width > letter_width * (display_width(operation.name) + 1))
+      svg.text({left + width / 2, corner.y + size.y / 2 + 4}, operation.name, Anchor::middle,
+               "#ffffff");
+  }
+}
+
+std::string overlap_text(const Timeline& timeline) {
+  if (timeline.lacks_kernel_times) return "Kernels that have no estimate take no time in it.\n";
+  const Operations operations = in_order_of_starting(timeline.operations);
   const double copying = busy_seconds(on_engines(operations, {Engine::upload, Engine::download}));
   const double computing = busy_seconds(on_engines(operations, {Engine::compute}));
   if (copying <= 0 || computing <= 0) return "";
@@ -127,12 +181,14 @@ std::string overlap_text(const Operations& operations, double possible_overlap) 
   if (both >= 1e-3 * std::min(copying, computing)) {
     return fmt::format(
         "Copies and kernels ran together for {}, which is {} of the kernels' time.\n",
-        format_seconds(both), format_percent(both / computing));
+        duration_text(timeline, both), format_percent(both / computing));
   }
-  if (possible_overlap == 0) return "No copy ran beside a kernel.\n";
+  if (timeline.possible_overlap == 0) return "No copy ran beside a kernel.\n";
   return fmt::format(
-      "The streams let {} of the copies run beside a kernel, but at this size none did.\n",
-      format_percent(possible_overlap));
+      "The streams let {} of the copies run beside a kernel, but at this size none did.\n"
+      "Is their host memory pinned? Even an asynchronous copy of pageable memory holds up the "
+      "host.\n",
+      format_percent(timeline.possible_overlap));
 }
 
 Json naming_event(const char* what, int process, int track, const std::string& name) {
@@ -160,7 +216,7 @@ Json slice_event(const Operation& operation, double origin_seconds, int process,
 
 void add_trace_events(std::vector<Json>& events, const Timeline& timeline, int process) {
   const Operations operations = in_order_of_starting(timeline.operations);
-  const char* source = timeline.measured ? "measured" : "a model";
+  const char* source = timeline.measured ? "measured" : "estimated";
   std::set<int> named_streams;
   for (const Operation& operation : operations) {
     // Perfetto takes a track's number for a thread's, so it must be unique in the whole trace.
@@ -182,23 +238,36 @@ void add_trace_events(std::vector<Json>& events, const Timeline& timeline, int p
 
 std::string timeline_text(const Timeline& timeline) {
   if (timeline.operations.empty()) return "";
-  const Operations operations = in_order_of_starting(timeline.operations);
-  const std::optional<Operations> excerpt = excerpt_of(operations);
-  const Operations drawn = without_long_waits(excerpt.value_or(operations));
-  const std::string extent = excerpt ? "a piece of the run" : "the whole run";
+  const auto [drawn, extent] = drawing_of(timeline);
   Table table(
       {{""}, {extent + "; digits are streams; long waits are cut"}, {"busy in all", Align::right}});
+  for (const Engine engine : all_engines)
+    table.add_row({lane_name(engine), lane_picture(drawn, engine), busy_text(timeline, engine)});
+  return fmt::format("\n{}\n{}{}", printable(caption_of(timeline)), table.text(),
+                     overlap_text(timeline));
+}
+
+std::string timeline_chart(const Timeline& timeline) {
+  constexpr double left = 90;
+  constexpr Point lane_size = {610, 28};
+  constexpr double row_height = 36;
+  constexpr double remark_height = 16;
+  const auto [drawn, extent] = drawing_of(timeline);
+  const std::vector<std::string> remarks = split_lines(overlap_text(timeline));
+  Svg svg(Svg::top + row_height * all_engines.size() + remark_height * (remarks.size() + 1),
+          caption_of(timeline),
+          "This is " + extent + ". Each stream has a colour, and long waits are cut.");
+  svg.text({Svg::width - 20, Svg::top - 8}, "busy in all", Anchor::end, Svg::muted);
+  double y = Svg::top;
   for (const Engine engine : all_engines) {
-    const double busy = busy_seconds(on_engines(operations, {engine}));
-    table.add_row(
-        {lane_name(engine), lane_picture(drawn, engine), busy > 0 ? format_seconds(busy) : ""});
+    const double baseline = y + lane_size.y / 2 + 4;
+    svg.text({20, baseline}, lane_name(engine));
+    draw_lane(svg, drawn, engine, {left, y}, lane_size);
+    svg.text({Svg::width - 20, baseline}, busy_text(timeline, engine), Anchor::end);
+    y += row_height;
   }
-  const char* caption =
-      timeline.measured
-          ? "Timeline, measured on the GPU"
-          : "Timeline, as a model: it shows what can overlap, and its times are no GPU's";
-  return fmt::format("\n{}\n{}{}", caption, table.text(),
-                     overlap_text(operations, timeline.possible_overlap));
+  for (const std::string& remark : remarks) svg.text({20, y += remark_height}, remark);
+  return svg.document();
 }
 
 Json perfetto_trace(const std::vector<Timeline>& timelines) {

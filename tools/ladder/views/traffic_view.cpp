@@ -3,35 +3,45 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <fstream>
-#include <tuple>
+#include <map>
 
-#include "common/report/table.hpp"
 #include "common/report/text.hpp"
 #include "common/report/units.hpp"
-#include "tools/ladder/views/terminal.hpp"
 #include "tools/ladder/views/warp_picture.hpp"
 
 namespace ladder {
 namespace {
 
+using cpu_device::LineAccesses;
+using cpu_device::LineEstimate;
 using cpu_device::LineTraffic;
 
-double per_request(const LineTraffic& traffic, std::int64_t total) {
-  return static_cast<double>(total) /
-         static_cast<double>(std::max<std::int64_t>(traffic.requests, 1));
+/// A row that starts in mid-sector costs one sector more than the ideal, and needs no cure.
+bool is_far_above_ideal(const LineAccesses& it) {
+  return it.cost >= 2 * it.ideal_cost &&
+         (it.memory != "global" || it.cost > it.ideal_cost + it.requests);
 }
 
-/// A row that starts in mid-sector costs one sector more than the ideal, and needs no cure.
-bool is_far_above(const LineTraffic& traffic, std::int64_t ideal_cost) {
-  const double cost = per_request(traffic, traffic.cost);
-  const double ideal = per_request(traffic, ideal_cost);
-  return cost >= 2 * ideal && (traffic.shared || cost > ideal + 1);
+/// The counts of a run in full do not tell a store from an atomic.
+LineAccesses accesses_of(const LineTraffic& traffic) {
+  return {traffic.shared ? "shared" : "global", traffic.store ? "write" : "load",
+          static_cast<double>(traffic.requests), static_cast<double>(traffic.cost),
+          static_cast<double>(traffic.ideal_cost)};
 }
 
 /// What the neighbouring pieces of a struct or a pair use of a sector is not wasted.
 bool is_wasteful(const LineTraffic& traffic) {
-  return is_far_above(traffic, traffic.ideal_cost * traffic.pieces);
+  LineAccesses accesses = accesses_of(traffic);
+  accesses.ideal_cost *= traffic.pieces;
+  return is_far_above_ideal(accesses);
+}
+
+/// Whether `traffic` counts, from the source, the same `accesses` of `line`.
+bool counts_the_same(const LineTraffic& traffic, const LineEstimate& line,
+                     const LineAccesses& accesses) {
+  return traffic.file == line.file && traffic.line == line.line &&
+         accesses_of(traffic).memory == accesses.memory &&
+         traffic.store == (accesses.effect != "load");
 }
 
 /// The fewest bytes between two different addresses of the dearest request, or 0 if it has one.
@@ -61,20 +71,16 @@ std::string what_to_change(const LineTraffic& traffic) {
       gap_bytes);
 }
 
-std::string note_on(const LineTraffic& traffic) {
-  if (is_wasteful(traffic)) return "^ " + what_to_change(traffic);
-  if (!is_far_above(traffic, traffic.ideal_cost)) return "";
-  return fmt::format("^ No waste: {} {} in a row use these sectors between them.", traffic.pieces,
-                     traffic.store ? "stores" : "loads");
-}
-
-std::string source_line(const LineTraffic& traffic) {
-  std::ifstream file(traffic.file);
-  std::string text;
-  for (int line = 0; line < traffic.line; ++line) {
-    if (!std::getline(file, text)) return "";
+/// For accesses whose addresses nobody has seen lane by lane.
+std::string likely_cause(const LineAccesses& it) {
+  if (it.memory == "constant") return "Constant memory serves one address at a time.";
+  if (it.memory == "local") return "Each lane uses another element of its own array.";
+  if (it.effect == "atomic") {
+    return it.memory == "shared" ? "Contention: lanes take turns at the same address or bank."
+                                 : "The warp's atomics are scattered over many sectors.";
   }
-  return printable(trim(text));
+  return it.memory == "shared" ? "Bank conflicts: lanes queue for different words in one bank."
+                               : "Not coalesced: the warp uses only a part of each sector.";
 }
 
 Finding advice_for(const LineTraffic& traffic) {
@@ -87,8 +93,8 @@ std::string place_text(const LineTraffic& traffic) {
 }
 
 std::string access_text(const LineTraffic& traffic) {
-  return fmt::format("{} {}", traffic.shared ? "shared" : "global",
-                     traffic.store ? "store" : "load");
+  const LineAccesses accesses = accesses_of(traffic);
+  return accesses.memory + ' ' + accesses.effect;
 }
 
 /// The line that wastes the most in one kind of memory, or else the busiest. Null if there is none.
@@ -120,27 +126,39 @@ std::vector<Finding> traffic_advice(const std::vector<LineTraffic>& lines) {
   return advice;
 }
 
-std::string traffic_table(std::vector<LineTraffic> lines) {
-  constexpr int source_columns = 56;
-  std::stable_sort(lines.begin(), lines.end(), [](const LineTraffic& a, const LineTraffic& b) {
-    return std::tie(a.file, a.line, a.store) < std::tie(b.file, b.line, b.store);
-  });
-  Table table({{"line"},
-               {"access"},
-               {"requests", Align::right},
-               {"cost of each", Align::right},
-               {"best", Align::right},
-               {"source"}});
-  for (const LineTraffic& traffic : lines) {
-    table.add_row({place_text(traffic), access_text(traffic),
-                   format_count(static_cast<double>(traffic.requests)),
-                   fmt::format("{:.1f} {}", per_request(traffic, traffic.cost),
-                               traffic.shared ? " passes" : "sectors"),
-                   fmt::format("{:.1f}", per_request(traffic, traffic.ideal_cost)),
-                   truncate(source_line(traffic), source_columns)},
-                  note_on(traffic));
+std::vector<LineTraffic> without_atomics(std::vector<LineTraffic> lines,
+                                         const std::vector<LineEstimate>& estimates) {
+  for (const LineEstimate& line : estimates) {
+    for (const LineAccesses& accesses : line.accesses) {
+      if (accesses.effect != "atomic") continue;
+      std::erase_if(lines,
+                    [&](const LineTraffic& it) { return counts_the_same(it, line, accesses); });
+    }
   }
-  return table.text(terminal_columns());
+  return lines;
+}
+
+std::vector<LineEstimate> as_estimated_lines(const std::vector<LineTraffic>& lines) {
+  std::map<std::pair<std::string, int>, std::vector<LineAccesses>> by_place;
+  for (const LineTraffic& traffic : lines)
+    by_place[{traffic.file, traffic.line}].push_back(accesses_of(traffic));
+  std::vector<LineEstimate> converted;
+  for (const auto& [place, accesses] : by_place)
+    converted.push_back({.file = place.first, .line = place.second, .accesses = accesses});
+  return converted;
+}
+
+std::string remark_on(const LineEstimate& line, const LineAccesses& accesses,
+                      std::vector<LineTraffic> counted) {
+  if (!is_far_above_ideal(accesses)) return "";
+  std::erase_if(counted, [&](const LineTraffic& it) {
+    return !counts_the_same(it, line, accesses) || !is_far_above_ideal(accesses_of(it));
+  });
+  const LineTraffic* traffic = dearest(counted, accesses.memory == "shared");
+  if (traffic == nullptr) return likely_cause(accesses);
+  if (is_wasteful(*traffic)) return what_to_change(*traffic);
+  return fmt::format("No waste: {} {} in a row use these sectors between them.", traffic->pieces,
+                     traffic->store ? "stores" : "loads");
 }
 
 std::string warp_pictures(const std::vector<LineTraffic>& lines) {

@@ -1,0 +1,5 @@
+file(GLOB estimate_sources CONFIGURE_DEPENDS *.cpp)
+add_library(ladder_estimate STATIC ${estimate_sources})
+target_link_libraries(ladder_estimate PUBLIC ladder_engine ladder_gpu_table)
+target_compile_options(ladder_estimate PRIVATE -O2 -ftree-vectorize -fno-semantic-interposition)
+set_target_properties(ladder_estimate PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)

@@ -1,0 +1,15 @@
+# The tables are compiled in, so that a program finds them wherever it is moved.
+file(GLOB tables CONFIGURE_DEPENDS *.json)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${tables})
+set(lines "")
+foreach(table IN LISTS tables)
+  cmake_path(GET table STEM name)
+  file(READ "${table}" text)
+  string(APPEND lines "{\"${name}\", R\"(${text})\"},\n")
+endforeach()
+file(CONFIGURE OUTPUT gpu_tables.inc CONTENT "${lines}" @ONLY)
+
+add_library(ladder_gpu_table STATIC gpu_table.cpp occupancy.cpp)
+target_include_directories(ladder_gpu_table PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
+target_link_libraries(ladder_gpu_table PUBLIC ladder_report)
+ladder_compile_quickly(ladder_gpu_table)

@@ -1,0 +1,56 @@
+/// @file
+/// Gives launches their estimates, where somebody will look at them, and decides which are only
+/// sampled.
+#pragma once
+
+#include "cpu_device/estimate/estimate.hpp"
+#include "cpu_device/estimates.hpp"
+#include "cpu_device/runtime/kernels/registry.hpp"
+
+namespace ladder::cpu_device {
+
+class Estimator {
+ public:
+  /// Nothing if nobody asks for times: there is no profile, and the program has no timed event.
+  std::optional<LaunchEstimate> look_at(KernelEntry& kernel, const engine::GridShape& shape,
+                                        std::span<const char> parameters);
+
+  void note_timed_event() { has_timed_events_ = true; }
+
+  /// Says, the first time, what the times of events are.
+  void explain_event_times();
+
+ private:
+  struct Outcome {
+    LaunchEstimate report;
+    double warp_instructions = 0;
+    std::vector<estimate::Allocation> used{};
+    std::vector<estimate::Allocation> written{};
+  };
+
+  /// The launches of one kernel in one shape. A loop of them need not be estimated every time.
+  struct Series {
+    Outcome last;
+    std::string parameters;
+    std::int64_t host_writes = 0;
+    int agreements = 0;  ///< How many estimates in a row have agreed with the one before.
+  };
+
+  static Outcome estimate_anew(KernelEntry& kernel, const engine::GridShape& shape,
+                               std::span<const char> parameters);
+  const Outcome& outcome_of(KernelEntry& kernel, const engine::GridShape& shape,
+                            std::span<const char> parameters);
+
+  std::map<std::tuple<const KernelEntry*, std::array<engine::u32, 3>, std::array<engine::u32, 3>,
+                      size_t>,
+           Series>
+      series_;
+  bool has_timed_events_ = false;
+  bool has_explained_ = false;
+  std::string gap_;  ///< The first launch that has no estimate, and why.
+  bool has_mentioned_gap_ = false;
+};
+
+Estimator& estimator();
+
+}  // namespace ladder::cpu_device
