@@ -271,8 +271,18 @@ void draws_fewer_bits(Case& c) {
           words_each));
 }
 
+/// A loop that takes several points at a turn does not run until a thread has that many.
+void count_several_on_each_thread(Case& c) {
+  const auto rehearsal = c.rehearse(c.size("samples"), 1);
+  Case::skip_unless(rehearsal && threads_launched(*rehearsal) <= 512, "has few points a thread");
+  count_total_with_many_seeds(c);
+}
+
 TEST_CASE("step 3: fewer random bits") {
-  grade(Step(3, count_hits_fast, count_total).with(any_total).needs(draws_fewer_bits));
+  grade(Step(3, count_hits_fast, count_total)
+            .with(any_total)
+            .needs(draws_fewer_bits)
+            .cases("several points for each thread", {{4096}}, count_several_on_each_thread));
 }
 
 }  // namespace

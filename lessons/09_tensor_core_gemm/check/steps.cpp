@@ -71,6 +71,7 @@ void chooses_its_tile(Case& c) {
 
 TEST_CASE("step 3: tile choice") {
   grade(tensor_core_step(3, gemm_tuned)
+            .cases("one tile, with a long sum to share", {{16, 16, 2048}})
             .with(pipeline)
             .needs(chooses_its_tile)
             .with(larger_tiles)
