@@ -62,6 +62,9 @@ struct LineTraffic {
   /// How many requests in a row, with one of these, use the same sectors and could be one wide
   /// request, as those for `p[i].x` and `p[i].y` could.
   int pieces = 1;
+  /// Of `bytes`, those at the address of the lane's last global request, as when the source names
+  /// `x[i]` twice. nvcc loads them once.
+  std::int64_t repeated_bytes = 0;
 };
 
 enum class Engine { upload, compute, download };

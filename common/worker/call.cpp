@@ -9,7 +9,7 @@ namespace ladder::cpu_device {
 
 auto fields(LineTraffic& it) {
   return std::tie(it.file, it.line, it.kernel, it.shared, it.store, it.access_bytes, it.requests,
-                  it.bytes, it.cost, it.ideal_cost, it.pieces);
+                  it.bytes, it.cost, it.ideal_cost, it.pieces, it.repeated_bytes);
 }
 
 auto fields(Profile& it) {

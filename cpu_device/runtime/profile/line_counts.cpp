@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <utility>
 
 #include "cpu_device/lanes.hpp"
 
@@ -50,7 +51,13 @@ void LineCounts::count(Tally& tally, const Request& request, Address origin) {
     tally.worst_cost = cost.actual;
     tally.traffic.worst_offsets = offsets_of(request, origin);
   }
-  if (!tally.traffic.shared) count_piece(tally.traffic, request);
+  if (tally.traffic.shared) return;
+  count_piece(tally.traffic, request);
+  for_each_lane(request.lanes, [&](int lane) {
+    const Address now = request.addresses[lane];
+    if (std::exchange(last_addresses_[lane], now) == now)
+      tally.traffic.repeated_bytes += request.lane_bytes;
+  });
 }
 
 void LineCounts::count_piece(LineTraffic& traffic, const Request& request) {

@@ -2,6 +2,7 @@
 /// The requests of warps, summed for each line.
 #pragma once
 
+#include <array>
 #include <map>
 #include <tuple>
 
@@ -37,6 +38,8 @@ class LineCounts {
   /// Who made the latest requests that one wide request could replace, and the last of those.
   std::vector<LineTraffic*> pieces_;
   Request last_piece_{};
+
+  std::array<Address, limits::warp_lanes> last_addresses_{};  ///< Of each lane, in global memory.
 };
 
 }  // namespace ladder::cpu_device
