@@ -177,6 +177,7 @@ class Contest {
   double trip_seconds() {
     std::vector<Trip> trips;
     for (const auto& array : first_.job().arrays) {
+      if (array->is_scratch()) continue;
       trips.push_back({array->address(), array->bytes(), array->is_input() ? 1 : 0});
     }
     double seconds = 0;

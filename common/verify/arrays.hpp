@@ -44,6 +44,7 @@ class AnyArray {
   device::Space space() const { return space_; }
   void* address() const { return address_; }
   virtual bool is_input() const = 0;
+  virtual bool is_scratch() const { return false; }
 
   /// "C[3][5]" for an element of a matrix, or "y[3]" for one of a vector.
   std::string place_of(std::int64_t index) const;
@@ -139,6 +140,7 @@ class Scratch : public Output<T> {
  public:
   using Output<T>::Output;
 
+  bool is_scratch() const override { return true; }
   void reset() const override {}
 };
 
