@@ -55,7 +55,8 @@ std::string expect_words(const Finding& finding, const Diagnosis& diagnosis,
 std::string expect_penalty(const StepGrade& grade, const Diagnosis& diagnosis) {
   if (diagnosis.severity == Severity::error) {
     return expect_verdict(grade, Verdict::failed) +
-           unless(grade.points().earned < grade.step.points, "a faulty step has its full points") +
+           unless(grade.step.optional || grade.points().earned < grade.step.points,
+                  "a faulty step has its full points") +
            unless(grade.points().earned == 0 || diagnosis.kind != Kind::technique,
                   "a step without its idea has points");
   }
