@@ -147,10 +147,11 @@ class Case {
   }
 
   /// An input with content of the lesson's own making: `make()` returns a vector of its elements.
+  /// Timed cases share an input of one name and size, unless they give it different `recipe`s.
   template <typename T>
   Input<T> input(const std::string& name, Extents extents, Space space,
-                 const std::function<std::vector<T>()>& make) {
-    return array<Input<T>>(name, space, extents, [&] {
+                 const std::function<std::vector<T>()>& make, const std::string& recipe = "") {
+    return array<Input<T>>(name + recipe, space, extents, [&] {
       return Input<T>(name, space, extents, verify::Sequence<T>(make()));
     });
   }
