@@ -46,7 +46,7 @@ TEST_CASE("a dropped product is recorded and not run") {
   const Memory<double> words = allocate<double>(Space::device, 2);
   const auto square = [&](const WatchOptions& options) {
     std::array<double, 2> values = {3, 0};
-    copy(words.get(), values.data(), 2);
+    copy_bytes(words.get(), values.data(), sizeof values);
     const double one = 1;
     const Activity activity = watch(
         [&] {
@@ -56,7 +56,7 @@ TEST_CASE("a dropped product is recorded and not run") {
         options);
     CHECK(activity.products.size() == 1);
     CHECK(activity.libraries == std::vector<std::string>{cublas_library});
-    copy(values.data(), words.get(), 2);
+    copy_bytes(values.data(), words.get(), sizeof values);
     return values[1];
   };
   CHECK(square({}) == 9);
