@@ -16,6 +16,8 @@ void write_lanes(Warp& warp, Lanes lanes, u32 row, const PerLane<Value>& values)
   for_each_lane(lanes, [&](int lane) { warp.values<Value>(row)[lane] = values[lane]; });
 }
 
+// A signed byte is meant to bring its sign.
+// NOLINTBEGIN(bugprone-signed-char-misuse)
 template <typename Element>
 void load_from_memory(Warp& warp, const Request& request, int element, u32 row) {
   PerLane<Held<Element>> values;
@@ -57,6 +59,7 @@ void load_from_local(Warp& warp, const Request& request, bool is_uniform, int el
   });
   write_lanes(warp, request.lanes, row, values);
 }
+// NOLINTEND(bugprone-signed-char-misuse)
 
 template <typename Element>
 const Instruction* run_load(Warp& warp, const Instruction& instruction) {

@@ -22,7 +22,7 @@ u32 allocate_rows(const Routine& routine, std::vector<u32>& rows, u32 first_row)
     size_t position;
     bool is_end;  ///< Starts come first, so that no output shares a row with another's input.
     Reg reg;
-    auto operator<=>(const Event&) const = default;
+    auto operator<=>(const Event&) const = default;  // NOLINT(modernize-use-nullptr)
   };
   std::vector<Event> events;
   for (Reg reg = 0; reg < spans.size(); ++reg) {

@@ -70,7 +70,7 @@ class Idioms {
       if (step->op == Op::move || step->op == Op::widen_unsigned) continue;
       const auto added =
           step->op == Op::add_wide ? routine_.constant_in(step->inputs[1]) : std::nullopt;
-      if (added == shared_window || added == local_window) continue;
+      if (added && (*added == shared_window || *added == local_window)) continue;
       if (!added || offset) break;
       offset = added;
     }

@@ -18,7 +18,7 @@ struct Register {
   bool is_wide = false;
   u64 value = 0;  ///< As in `FixedValue`. For a shared variable's address, a pointer to it.
 
-  auto operator<=>(const Register&) const = default;
+  auto operator<=>(const Register&) const = default;  // NOLINT(modernize-use-nullptr)
 };
 
 /// What the passes need to know of a step.

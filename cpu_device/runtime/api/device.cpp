@@ -1,8 +1,9 @@
 // The device's description, and the calls that act on it as a whole.
-#include <cstring>
-
 #include <cuda_profiler_api.h>
+
+#include <cstring>
 #include <map>
+
 #include "cpu_device/runtime/api/call.hpp"
 #include "cpu_device/runtime/api/handles.hpp"
 #include "cpu_device/runtime/estimates/chosen_gpu.hpp"
@@ -74,9 +75,8 @@ cudaDeviceProp describe_device() {
   return device;
 }
 
-size_t attribute_of(cudaDeviceAttr attribute) {
-  const cudaDeviceProp device = describe_device();
-  const std::pair<cudaDeviceAttr, size_t> values[] = {
+std::map<cudaDeviceAttr, size_t> attributes_of(const cudaDeviceProp& device) {
+  return {
       {cudaDevAttrMaxThreadsPerBlock, device.maxThreadsPerBlock},
       {cudaDevAttrMaxBlockDimX, device.maxThreadsDim[0]},
       {cudaDevAttrMaxBlockDimY, device.maxThreadsDim[1]},
@@ -131,10 +131,12 @@ size_t attribute_of(cudaDeviceAttr attribute) {
       {cudaDevAttrClusterLaunch, device.clusterLaunch},
       {cudaDevAttrMemoryPoolsSupported, device.memoryPoolsSupported},
   };
-  for (const auto& [known, value] : values) {
-    if (known == attribute) return value;
-  }
-  refuse_feature("device attribute " + std::to_string(attribute));
+}
+
+size_t attribute_of(cudaDeviceAttr attribute) {
+  const std::map<cudaDeviceAttr, size_t> values = attributes_of(describe_device());
+  if (!values.contains(attribute)) refuse_feature("device attribute " + std::to_string(attribute));
+  return values.at(attribute);
 }
 
 void require_device(int device) {

@@ -90,6 +90,47 @@ void judge_counter(const CheckedLaunch& launch, const Incident& incident) {
   stop_running(Kind::crash, who_runs() + " calls __trap().", cudaErrorLaunchFailure);
 }
 
+[[noreturn]] void report_bad_address(Incident::Kind kind) {
+  using What = Incident::Kind;
+  switch (kind) {
+    case What::bad_local_address:
+      stop_running(Kind::out_of_bounds,
+                   who_runs() +
+                       " uses an address outside its local variables, or a misaligned one.\n"
+                       "Does a pointer run past the end of a local array?",
+                   cudaErrorIllegalAddress);
+    case What::local_atomic:
+      stop_running(Kind::wrong_memory,
+                   "This atomic is on a local variable, which no other thread can see.\n"
+                   "Atomics work on global and shared memory only.",
+                   cudaErrorInvalidAddressSpace);
+    case What::out_of_stack:
+      stop_running(
+          Kind::crash,
+          who_runs() +
+              " has run out of local memory, of which a GPU gives a thread at most 512 KiB.\n"
+              "Is a local array too large, or does a recursion never end?",
+          cudaErrorIllegalAddress);
+    case What::bad_jump:
+      stop_running(
+          Kind::crash,
+          who_runs() +
+              " calls through a pointer that leads to no device function.\n"
+              "Did the host take the address, or make the object that has the virtual function?",
+          cudaErrorInvalidPc);
+    case What::bad_texture:
+      stop_running(
+          Kind::wrong_memory,
+          who_runs() +
+              " uses a texture or a surface that was never created, or has been destroyed.",
+          cudaErrorIllegalAddress);
+    default:
+      stop_running(Kind::out_of_bounds,
+                   who_runs() + " goes outside a surface.\nIs x in bytes, and y in rows?",
+                   cudaErrorIllegalAddress);
+  }
+}
+
 }  // namespace
 
 void judge_incident(CheckedLaunch& launch, const Incident& incident) {
@@ -130,40 +171,12 @@ void judge_incident(CheckedLaunch& launch, const Incident& incident) {
                                who_runs(), incident.at.thread % limits::warp_lanes, evidence),
                    cudaErrorLaunchFailure);
     case What::bad_local_address:
-      stop_running(Kind::out_of_bounds,
-                   who_runs() +
-                       " uses an address outside its local variables, or a misaligned one.\n"
-                       "Does a pointer run past the end of a local array?",
-                   cudaErrorIllegalAddress);
     case What::local_atomic:
-      stop_running(Kind::wrong_memory,
-                   "This atomic is on a local variable, which no other thread can see.\n"
-                   "Atomics work on global and shared memory only.",
-                   cudaErrorInvalidAddressSpace);
     case What::out_of_stack:
-      stop_running(
-          Kind::crash,
-          who_runs() +
-              " has run out of local memory, of which a GPU gives a thread at most 512 KiB.\n"
-              "Is a local array too large, or does a recursion never end?",
-          cudaErrorIllegalAddress);
     case What::bad_jump:
-      stop_running(
-          Kind::crash,
-          who_runs() +
-              " calls through a pointer that leads to no device function.\n"
-              "Did the host take the address, or make the object that has the virtual function?",
-          cudaErrorInvalidPc);
     case What::bad_texture:
-      stop_running(
-          Kind::wrong_memory,
-          who_runs() +
-              " uses a texture or a surface that was never created, or has been destroyed.",
-          cudaErrorIllegalAddress);
     case What::outside_surface:
-      stop_running(Kind::out_of_bounds,
-                   who_runs() + " goes outside a surface.\nIs x in bytes, and y in rows?",
-                   cudaErrorIllegalAddress);
+      report_bad_address(incident.kind);
     case What::trap:
       report_trap(launch, incident);
     case What::unsupported:

@@ -5,8 +5,8 @@
 #include <array>
 #include <string>
 #include <string_view>
-
 #include <vector>
+
 #include "cpu_device/runtime/memory/byte_ranges.hpp"
 
 namespace ladder::cpu_device {
@@ -44,7 +44,7 @@ class CallStack {
   /// The mangled names of the functions between that line and the runtime, innermost first.
   std::vector<std::string> library_functions() const;
 
-  auto operator<=>(const CallStack&) const = default;
+  auto operator<=>(const CallStack&) const = default;  // NOLINT(modernize-use-nullptr)
 
  private:
   std::array<Address, 48> sites_{};

@@ -1,5 +1,5 @@
 // Cost should grow with the work done. Each row should therefore be about level.
-#include <chrono>
+#include <ctime>
 
 #include "../support.cuh"
 
@@ -8,12 +8,10 @@ __global__ void touch(int* value) { *value = 1; }
 /// Microseconds for each of `count` calls, and the wait for them all.
 template <typename Call>
 double cost_of(int count, Call call) {
-  const auto start = std::chrono::steady_clock::now();
+  const std::clock_t start = std::clock();
   for (int i = 0; i < count; ++i) call(i);
   cudaDeviceSynchronize();
-  return std::chrono::duration<double, std::micro>(std::chrono::steady_clock::now() - start)
-             .count() /
-         count;
+  return 1e6 * (std::clock() - start) / CLOCKS_PER_SEC / count;
 }
 
 double launch_on_buffer(int kibibytes) {

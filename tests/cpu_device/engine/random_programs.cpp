@@ -39,8 +39,8 @@ constexpr const char* branching_patterns[] = {
     "setp.lt.s32 %p, V, V; @%p bra La; S La:",
     "and.b32 T, V, 4; setp.eq.u32 %p, T, 0; @%p bra La; S bra Lb; La: S Lb:",
     "and.b32 T, V, 3; La: setp.eq.u32 %p, T, 0; @%p bra Lb; S sub.u32 T, T, 1; bra La; Lb:",
-    "mov.u32 T, 0; La: mov.b32 U, V; S setp.lt.s32 %p, V, U; @%p bra Lb; add.u32 T, T, 1;"
-    " setp.lt.u32 %p, T, 3; @%p bra La; Lb: add.u32 V, V, U;",
+    ("mov.u32 T, 0; La: mov.b32 U, V; S setp.lt.s32 %p, V, U; @%p bra Lb; add.u32 T, T, 1;"
+     " setp.lt.u32 %p, T, 3; @%p bra La; Lb: add.u32 V, V, U;"),
     "bra Lb; La: S bra Lc; Lb: setp.gt.s32 %p, V, 0; @%p bra La; S Lc:",
     "rem.u32 T, V, 3; Lt: .branchtargets La, Lb, Lc; brx.idx T, Lt; La: S Lb: S Lc:",
 };

@@ -59,7 +59,7 @@ std::string filling_of_tiles() {
   return text + "bar.sync 0;\n";
 }
 
-void expand(std::string form, char group, std::vector<std::string>& forms) {
+void expand(const std::string& form, char group, std::vector<std::string>& forms) {
   const size_t open = form.find('<');
   if (open == std::string::npos) return forms.push_back(form);
   const size_t close = form.find('>', open);
