@@ -8,4 +8,4 @@ patterns:
   lessons: [1, 2, 12, 14, 13, 15, 16, 11]
 ml:
   title: Kernels for machine learning
-  lessons: [1, 2, 12, 3, 4, 8, 15, 17, 18]
+  lessons: [1, 2, 12, 3, 4, 8, 15, 17]

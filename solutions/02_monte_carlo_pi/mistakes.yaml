@@ -120,6 +120,12 @@
   error: wrong-result
   says: start from 0
 
+- name: one word of four tested, and counted four times
+  step: 3
+  replace: {"word_hits(words.x) + word_hits(words.y) + word_hits(words.z) + word_hits(words.w)": "4 * word_hits(words.x)"}
+  error: duplicate-random
+  says: as if each point were used
+
 - name: the second step handed in for the third
   step: 3
   solved: [2]

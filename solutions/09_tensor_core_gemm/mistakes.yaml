@@ -68,6 +68,11 @@
   error: technique
   says: every 1,024 elements
 
+- name: blocks that share a tile add to it without atomics
+  step: 3
+  replace: {"atomicAdd(element, sum);": "*element += sum;"}
+  error: race
+
 # ---- Correct, but unusual ----
 
 - name: two tiles and a threshold after clearing C
