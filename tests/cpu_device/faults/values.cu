@@ -121,9 +121,32 @@ void width_for_pitch(bool fault) {
   cudaFree(image);
 }
 
+__global__ void paint(cudaSurfaceObject_t surface, int x) {
+  // expect outside_surface: error out-of-bounds "Is x in bytes"
+  // expect destroyed_surface: error wrong-memory "has been destroyed"
+  surf2Dwrite(1.0f, surface, x, 0);
+}
+
+void paint_at(int x, bool destroys_first) {
+  const cudaChannelFormatDesc format = cudaCreateChannelDesc<float>();
+  cudaResourceDesc resource{};
+  cudaMallocArray(&resource.res.array.array, &format, 4, 4, cudaArraySurfaceLoadStore);
+  cudaSurfaceObject_t surface = 0;
+  cudaCreateSurfaceObject(&surface, &resource);
+  if (destroys_first) cudaDestroySurfaceObject(surface);
+  paint<<<1, 1>>>(surface, x);
+  cudaDeviceSynchronize();
+  if (!destroys_first) cudaDestroySurfaceObject(surface);
+  cudaFreeArray(resource.res.array.array);
+}
+
+void outside_surface(bool fault) { paint_at(fault ? 16 : 12, /*destroys_first=*/false); }
+void destroyed_surface(bool fault) { paint_at(0, /*destroys_first=*/fault); }
+
 int main(int argc, char** argv) {
   return run_cases(
       argc, argv,
-      {CASE(unset_sum), CASE(unset_array), CASE(unset_in_other_lane), CASE(exponent_overflows),
-       CASE(root_of_negative), CASE(half_overflows), CASE(short_stride), CASE(width_for_pitch)});
+      {CASE(outside_surface), CASE(destroyed_surface), CASE(unset_sum), CASE(unset_array),
+       CASE(unset_in_other_lane), CASE(exponent_overflows), CASE(root_of_negative),
+       CASE(half_overflows), CASE(short_stride), CASE(width_for_pitch)});
 }
