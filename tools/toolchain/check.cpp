@@ -31,6 +31,7 @@ fs::path compile_host_file(const fs::path& source, const std::string& lesson, bo
   Arguments command = Arguments{setting("cxx"),
                                 "-std=c++20",
                                 "-O3",
+                                "-fopenmp",
                                 "-fPIC",
                                 "-fvisibility-inlines-hidden",
                                 "-fno-semantic-interposition",
