@@ -27,7 +27,7 @@ TEST_CASE("a usable GPU is chosen, and the reason is given for one that is not")
         "the T4 cannot be used: nvcc was not found");
   CHECK_THROWS_AS(choose_machine(DeviceChoice::gpu, equipment), toolchain::SetupError);
 
-  equipment.why_no_cpu_device = "Boost was not found";
+  equipment.why_no_cpu_device = "libbacktrace was not found";
   CHECK_THROWS_AS(choose_machine(DeviceChoice::automatic, equipment), toolchain::SetupError);
 }
 

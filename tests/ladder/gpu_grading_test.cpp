@@ -79,11 +79,11 @@ TEST_CASE_FIXTURE(GpuRig, "code that only the CPU device compiles is not CUDA") 
 }
 
 TEST_CASE_FIXTURE(GpuRig, "without the CPU device there are no technique points, and it says so") {
-  options.machine.equipment.why_no_cpu_device = "Boost is missing";
+  options.machine.equipment.why_no_cpu_device = "libbacktrace is missing";
   const LessonGrade lesson = grade();
   CHECK(lesson.points().earned == 16);
   CHECK(lesson.points().possible == 16);
-  CHECK_SAYS(report(lesson), "Boost is missing");
+  CHECK_SAYS(report(lesson), "libbacktrace is missing");
   CHECK_SAYS(log(), "racecheck");
 
   write_file(submission.source, "// Only calls to cuBLAS.");
