@@ -110,8 +110,8 @@ TEST_CASE("estimates are near the recorded times") {
              accuracy_chart(all, cpu_device::load_gpu_table(gpu).name));
 
   const auto basics = std::ranges::partition(all, &Comparison::is_judge).begin();
-  check_accuracy({all.begin(), basics}, {1.18, 3.2, 0.85, 0.95});
-  check_accuracy({basics, all.end()}, {1.18, 3.2, 0.85, 0.95});
+  check_accuracy({all.begin(), basics}, {1.19, 3.2, 0.85, 0.96});
+  check_accuracy({basics, all.end()}, {1.14, 1.6, 0.95, 0.98});
 }
 
 }  // namespace

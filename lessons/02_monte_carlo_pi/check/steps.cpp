@@ -180,11 +180,12 @@ void count_total(Case& c) {
   describe_work(c, samples);
 }
 
-void count_total_with_many_seeds(Case& c) {
-  const int64_t samples = take_samples(c);
+void check_total_seeds(Case& c, int64_t samples) {
   c.reword("samples", fmt::format("samples={}, many seeds", samples));
   check_seeds(c, samples, [&](uint64_t seed) { return count_all(c, samples, seed); });
 }
+
+void count_total_with_many_seeds(Case& c) { check_total_seeds(c, take_samples(c)); }
 
 /// The CPU device cannot draw enough points to fill a counter, but it can see the counter come
 /// back. One of four bytes is fine only if the step would bring back many for a large job.
@@ -273,9 +274,10 @@ void draws_fewer_bits(Case& c) {
 
 /// A loop that takes several points at a turn does not run until a thread has that many.
 void count_several_on_each_thread(Case& c) {
-  const auto rehearsal = c.rehearse(c.size("samples"), 1);
+  const int64_t samples = take_samples(c);
+  const auto rehearsal = c.rehearse(samples, 1);
   Case::skip_unless(rehearsal && threads_launched(*rehearsal) <= 512, "has few points a thread");
-  count_total_with_many_seeds(c);
+  check_total_seeds(c, samples);
 }
 
 TEST_CASE("step 3: fewer random bits") {
