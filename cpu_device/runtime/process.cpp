@@ -123,7 +123,7 @@ void without_findings(const std::function<void()>& work) {
 
 void run_case(const std::function<void()>& work) {
   note_harness();
-  if (profiler == nullptr) profiler = process_profiler;
+  if (process_profiler != nullptr) profiler = process_profiler;
   ++case_depth;
   random_ledger().clear();
   try {
