@@ -12,7 +12,7 @@ namespace {
 
 using cpu_device::LineTraffic;
 
-constexpr const char* sectors = "sectors of 32 bytes";
+constexpr const char* sector_unit = "sectors of 32 bytes";
 constexpr const char* ask_about_neighbours =
     "Which index should change from one thread to the next, for their addresses to be neighbours?";
 
@@ -32,12 +32,12 @@ verify::Fault judge_waste(const Lines& lines, Kind kind, const char* unit, const
 }
 
 verify::Fault judge_loads(const Case& c) {
-  return judge_waste(global_loads(*c.seen().profile), Kind::uncoalesced, sectors,
+  return judge_waste(global_loads(*c.seen().profile), Kind::uncoalesced, sector_unit,
                      ask_about_neighbours);
 }
 
 verify::Fault judge_stores(const Case& c) {
-  return judge_waste(global_stores(*c.seen().profile), Kind::uncoalesced, sectors,
+  return judge_waste(global_stores(*c.seen().profile), Kind::uncoalesced, sector_unit,
                      ask_about_neighbours);
 }
 

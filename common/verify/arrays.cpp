@@ -111,11 +111,12 @@ void Input<T>::check_intact() const {
     const std::string_view bytes = bytes_of<T>(now);
     if (bytes == bytes_of<T>(before)) continue;
     const auto changed = std::mismatch(bytes.begin(), bytes.end(), bytes_of<T>(before).begin());
+    const int64_t same_bytes = changed.first - bytes.begin();
     throw FaultFound(
         error(Kind::wrong_result,
               fmt::format("The input {0} was changed, first at {0}[{1}].\n"
                           "The caller still needs it. Is a destination mixed up with a source?",
-                          this->name(), first + (changed.first - bytes.begin()) / sizeof(T))));
+                          this->name(), first + same_bytes / sizeof(T))));
   }
   AnyArray::check_intact();
 }

@@ -42,6 +42,7 @@ concept Plain = std::is_trivially_copyable_v<T> && !FunctionPointer<T> && !HasFi
 template <typename T>
 void put(std::string& bytes, const T& value) {
   if constexpr (Plain<T>) {
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): a pointer travels as its own bytes.
     bytes.append(reinterpret_cast<const char*>(&value), sizeof value);
   } else if constexpr (FunctionPointer<T>) {
     put(bytes, portable_name(reinterpret_cast<AnyFunction>(value)));
@@ -92,6 +93,7 @@ class Reader {
   template <typename T>
   void fill(T& value) {
     if constexpr (Plain<T>) {
+      // NOLINTNEXTLINE(bugprone-sizeof-expression): a pointer travels as its own bytes.
       std::memcpy(static_cast<void*>(&value), take(1, sizeof(T)), sizeof(T));
     } else if constexpr (FunctionPointer<T>) {
       value = reinterpret_cast<T>(function_named(get<std::string>()));

@@ -150,10 +150,11 @@ void LoopSkipper::start_turn(engine::Warp& warp, Visit& visit) {
   if (visit.turn < watched_turns || (visit.turn > watched_turns && turns_until_leap > 1)) return;
   Values& values = visit.history[visit.turn == watched_turns ? 0 : 2 - turns_until_leap];
   values.clear();
-  for (const auto [row, is_wide] : visit.loop->written) {
+  for (const Loop::Register& it : visit.loop->written) {
     engine::PerLane<s64>& lanes = values.emplace_back();
-    for_each_lane(warp.active,
-                  [&](int lane) { lanes[lane] = static_cast<s64>(warp.get(row, is_wide, lane)); });
+    for_each_lane(warp.active, [&](int lane) {
+      lanes[lane] = static_cast<s64>(warp.get(it.row, it.is_wide, lane));
+    });
   }
   if (turns_until_leap > 0) return;
   leap(warp, visit);

@@ -7,6 +7,7 @@
 /// Other values go wrong, but addresses and counts do not.
 #pragma once
 
+#include <tuple>
 #include <vector>
 
 #include "cpu_device/engine/grid.hpp"
@@ -17,7 +18,10 @@ struct Loop {
   struct Register {
     engine::u32 row;
     bool is_wide;
-    auto operator<=>(const Register&) const = default;
+    bool operator==(const Register&) const = default;
+    bool operator<(const Register& other) const {
+      return std::tie(row, is_wide) < std::tie(other.row, other.is_wide);
+    }
   };
 
   engine::u32 head = 0;

@@ -4,7 +4,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cstdlib>
+#include <functional>
 #include <map>
 #include <sstream>
 
@@ -21,6 +21,7 @@ namespace {
 
 using Comparisons = std::vector<Comparison>;
 
+constexpr const char* ladder_program = LADDER_BINARY_DIR "/bin/ladder";
 const std::filesystem::path trials_folder = LADDER_SOURCE_DIR "/tests/estimate";
 
 std::vector<std::string> cells_of(const std::string& row) {
@@ -48,8 +49,8 @@ void add_estimates(const std::string& program, Comparisons& launches) {
   const ScratchFolder scratch;
   const std::string report = scratch.path() / "report.json";
   const ProcessResult result =
-      run_process({.arguments = {LADDER_BINARY_DIR "/bin/ladder", "profile",
-                                 trials_folder / program, "--device", "cpu", "--json", report},
+      run_process({.arguments = {ladder_program, "profile", trials_folder / program, "--device",
+                                 "cpu", "--json", report},
                    .limit_seconds = 600});
   REQUIRE_MESSAGE(result.succeeded(), result.output);
   const std::vector<Json> estimates =
@@ -109,7 +110,7 @@ TEST_CASE("estimates are near the recorded times") {
   write_file(LADDER_BINARY_DIR "/tests/estimates.svg",
              accuracy_chart(all, cpu_device::load_gpu_table(gpu).name));
 
-  const auto basics = std::ranges::partition(all, &Comparison::is_judge).begin();
+  const auto basics = std::partition(all.begin(), all.end(), std::mem_fn(&Comparison::is_judge));
   check_accuracy({all.begin(), basics}, {1.19, 3.2, 0.85, 0.96});
   check_accuracy({basics, all.end()}, {1.14, 1.6, 0.95, 0.98});
 }
