@@ -129,7 +129,7 @@ class Case {
   /// A number that has been taken already.
   int64_t operator[](const std::string& name) const;
 
-  /// @param why Follows "Step 2": "takes only multiples of 32".
+  /// `why` follows "Step 2": "takes only multiples of 32".
   static void skip_unless(bool is_taken, const std::string& why);
 
   /// A number that no earlier call returned, from the seed of the run.

@@ -18,7 +18,7 @@ class CpuRivals {
   explicit CpuRivals(Span span) : span_(span) {}
 
   /// A job that would take long is timed on a slice, which does `share` of it.
-  /// @param spans The step's times that it is fair to compare with: by default, its main one.
+  /// `spans` are the step's times that it is fair to compare with: by default, its main one.
   void time(const std::string& detail, double share, const timing::Action& slice,
             const std::vector<Span>& spans = {});
 

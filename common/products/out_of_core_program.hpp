@@ -20,7 +20,7 @@ struct OutOfCoreCases {
 /// --size, --budget, --memory, --leave-free and --if-it-fits.
 std::vector<Option> out_of_core_options();
 
-/// @param upload_bytes The fewest that the lesson's schedule can upload, given a budget.
+/// `upload_bytes` gives the fewest that the lesson's schedule can upload, given a budget.
 /// @throws UsageError if a budget is too small for a shape.
 OutOfCoreCases choose_cases(Session& session, const OutOfCoreContract& contract,
                             double (*upload_bytes)(Shape, int64_t));

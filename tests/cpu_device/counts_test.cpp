@@ -102,7 +102,8 @@ TEST_CASE("copies overlap with kernels only on several streams") {
   CHECK(overlapped.overlap == 1);
   CHECK(serial.download_overlap == 0);
   CHECK(overlapped.download_overlap == 1);
-  CHECK(last_end_seconds(overlapped) < 0.75 * last_end_seconds(serial));
+  // Both directions at once give the H100's link only a quarter more than one does.
+  CHECK(last_end_seconds(overlapped) < 0.9 * last_end_seconds(serial));
   REQUIRE(serial.timeline.size() == 12);
   CHECK(serial.timeline[0].engine == Engine::upload);
   CHECK(serial.timeline[1].name == "kernel four_flops");

@@ -23,11 +23,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// nvcc would take longer than all the rest, and the grades must be right without it.
-toolchain::Build build_without_nvcc(toolchain::BuildRequest request) {
-  return toolchain::build(request);
-}
-
 /// Hints are found by a habit's name, so `lesson.yaml` must spell each as the harness does.
 std::string habits_out_of_step(const LessonGrade& of_solution) {
   std::string surprises;
@@ -74,8 +69,7 @@ class LessonTest {
   /// Grades `file`, and says what is amiss.
   std::string judge(const Attempt& attempt, const fs::path& file) const {
     const GradingOptions options = {.machine = machine_,
-                                    .limits = {.time_scale = attempt.time_scale},
-                                    .build = build_without_nvcc};
+                                    .limits = {.time_scale = attempt.time_scale}};
     const LessonGrade result = grade({{lesson_, file}}, options).front();
     std::string surprises = surprises_in(result, attempt, read_file(file));
     if (file == solution_) surprises += habits_out_of_step(result);

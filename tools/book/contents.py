@@ -8,7 +8,16 @@ FRONT_PAGE = Path("README.md")
 OPENING_CHAPTER = Path("docs/learn/start-here.md")
 
 # These lead the manual, and the rest of docs/ follows by name.
-MANUAL_ORDER = "setup elsewhere commands troubleshooting cpu-device estimates profile grading".split()
+MANUAL_ORDER = [
+    "setup",
+    "elsewhere",
+    "commands",
+    "troubleshooting",
+    "cpu-device",
+    "estimates",
+    "profile",
+    "grading",
+]
 
 
 @dataclass

@@ -183,7 +183,6 @@ struct SubcommandAdder {
 };
 
 void declare_student_commands(const SubcommandAdder& add) {
-  constexpr const char* lesson_or_file = "A lesson, or a CUDA program with a main";
   constexpr const char* current = "By default, the one that you are working on";
 
   add("list", list_command, "Show the lessons, their steps and your progress")
@@ -210,6 +209,16 @@ void declare_student_commands(const SubcommandAdder& add) {
   add("hint", hint_command, "Give the next hint for a failing step, or a missed habit")
       .target("LESSON", current, false)
       .positive("--step", &Options::step, "Hints for this step");
+  add("reset", reset_command, "Restore a starter, and keep your work in a backup")
+      .target("LESSON", "4, 04 or 04_tiled_gemm", true);
+  add("doctor", doctor_command, "Check the set-up, and say how to mend it").json();
+  add("init", init_command, "Make a workspace with fresh starters")
+      .target("DIR", "A new or empty folder", true);
+}
+
+void declare_speed_commands(const SubcommandAdder& add) {
+  constexpr const char* lesson_or_file = "A lesson, or a CUDA program with a main";
+
   add("run", run_command, "Run a lesson's program, or any CUDA program")
       .target("LESSON_OR_FILE", lesson_or_file, true)
       .project()
@@ -244,11 +253,6 @@ void declare_student_commands(const SubcommandAdder& add) {
       .device()
       .json()
       .path("--table", &Options::table, "FILE", "Also write its table, for --for");
-  add("reset", reset_command, "Restore a starter, and keep your work in a backup")
-      .target("LESSON", "4, 04 or 04_tiled_gemm", true);
-  add("doctor", doctor_command, "Check the set-up, and say how to mend it").json();
-  add("init", init_command, "Make a workspace with fresh starters")
-      .target("DIR", "A new or empty folder", true);
 }
 
 void declare_instructor_commands(const SubcommandAdder& add) {
@@ -303,6 +307,7 @@ int run_ladder(int argc, char** argv) {
   Options options;
   int status = exit_cannot_run;
   declare_student_commands({app, options, status});
+  declare_speed_commands({app, options, status});
   declare_instructor_commands({app, options, status});
   try {
     app.parse(split_arguments(argc, argv, options), argv);

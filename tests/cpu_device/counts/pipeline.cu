@@ -3,7 +3,7 @@
 #include "common/cuda/buffers.hpp"
 #include "common/cuda/streams.hpp"
 
-constexpr int chunk = 256;
+constexpr int chunk = 1 << 20;  // A smaller copy is over before the host can queue the next.
 
 __global__ void four_flops(float* values) {
   values[threadIdx.x] = fmaf(values[threadIdx.x], 2, 1) * 3 + threadIdx.x;
@@ -19,7 +19,7 @@ int main(int /*argc*/, char** argv) {
     float* const on_host = host.data() + i * chunk;
     float* const on_device = device.data() + i * chunk;
     cudaMemcpyAsync(on_device, on_host, chunk * sizeof(float), cudaMemcpyHostToDevice, stream);
-    four_flops<<<1, chunk, 0, stream>>>(on_device);
+    four_flops<<<1, 256, 0, stream>>>(on_device);
     cudaMemcpyAsync(on_host, on_device, chunk * sizeof(float), cudaMemcpyDeviceToHost, stream);
   }
 }
