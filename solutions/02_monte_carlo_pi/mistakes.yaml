@@ -123,8 +123,8 @@
 - name: one word of four tested, and counted four times
   step: 3
   replace: {"word_hits(words.x) + word_hits(words.y) + word_hits(words.z) + word_hits(words.w)": "4 * word_hits(words.x)"}
-  error: duplicate-random
-  says: as if each point were used
+  error: wrong-result
+  says: samples=4096
 
 - name: the second step handed in for the third
   step: 3

@@ -48,7 +48,8 @@ TEST_CASE_FIXTURE(Workspace, "a solution passes, with no colour in a pipe" *
   const Json lesson = report()["lessons"].items().at(0);
   CHECK(lesson["score"].number() > 0);
   CHECK(lesson["score"].number() == lesson["max_score"].number());
-  CHECK_OMITS(ladder({"list"}).output, "passed");
+  CHECK(ladder({"list", "--json", "report.json"}).succeeded());
+  CHECK_OMITS(report().line(), R"("status":"passed")");
 }
 
 TEST_CASE_FIXTURE(Workspace,

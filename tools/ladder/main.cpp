@@ -11,6 +11,7 @@
 
 #include "common/report/text.hpp"
 #include "tools/ladder/commands/commands.hpp"
+#include "tools/toolchain/settings.hpp"
 
 namespace ladder {
 namespace {
@@ -82,15 +83,12 @@ class Subcommand {
     app_.add_option("--for", options_.stands_for,
                     "The GPU whose times the CPU device estimates: " +
                         join(cpu_device::known_gpus(), ", ") + ", or a table's file")
-        ->type_name("GPU")
-        ->envname(cpu_device::gpu_variable);
+        ->type_name("GPU");
     return *this;
   }
   Subcommand& no_estimates() {
-    app_.add_flag("--no-estimates", options_.no_estimates,
-                  "On the CPU device, do not estimate a GPU's times for a lesson")
-        ->envname("LADDER_NO_ESTIMATES");
-    return *this;
+    return flag("--no-estimates", &Options::no_estimates,
+                "On the CPU device, do not estimate a GPU's times for a lesson");
   }
   Subcommand& seed() {
     return parsed("--seed", "S", "Repeat the random inputs of an earlier run",
@@ -305,6 +303,9 @@ int run_ladder(int argc, char** argv) {
   app.set_version_flag("--version", "ladder " LADDER_VERSION);
   app.require_subcommand(0, 1);
   Options options;
+  // CLI11 would let the variable of a command that is not run replace this command's option.
+  options.stands_for = toolchain::environment_variable(cpu_device::gpu_variable);
+  options.no_estimates = toolchain::environment_variable("LADDER_NO_ESTIMATES") == "1";
   int status = exit_cannot_run;
   declare_student_commands({app, options, status});
   declare_speed_commands({app, options, status});
