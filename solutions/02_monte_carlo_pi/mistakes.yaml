@@ -124,7 +124,7 @@
   step: 3
   replace: {"word_hits(words.x) + word_hits(words.y) + word_hits(words.z) + word_hits(words.w)": "4 * word_hits(words.x)"}
   error: wrong-result
-  says: samples=4096
+  says: among 4,096 points
 
 - name: the second step handed in for the third
   step: 3
