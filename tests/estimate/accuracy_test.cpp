@@ -6,7 +6,6 @@
 #include <algorithm>
 #include <functional>
 #include <map>
-#include <sstream>
 
 #include "common/report/json.hpp"
 #include "common/report/text.hpp"
@@ -24,22 +23,15 @@ using Comparisons = std::vector<Comparison>;
 constexpr const char* ladder_program = LADDER_BINARY_DIR "/bin/ladder";
 const std::filesystem::path trials_folder = LADDER_SOURCE_DIR "/tests/estimate";
 
-std::vector<std::string> cells_of(const std::string& row) {
-  std::vector<std::string> cells;
-  std::istringstream stream(row);
-  for (std::string cell; std::getline(stream, cell, '\t');) cells.push_back(cell);
-  return cells;
-}
-
 /// Each program's launches, in order.
 std::map<std::string, Comparisons> recorded_on(const std::string& gpu) {
   const std::vector<std::string> rows = split_lines(read_file(trials_folder / "times.tsv"));
-  const std::vector<std::string> heading = cells_of(rows.front());
+  const std::vector<std::string> heading = split(rows.front(), '\t');
   const size_t column = std::ranges::find(heading, gpu) - heading.begin();
   REQUIRE_MESSAGE(column < heading.size(), "No times were recorded on ", gpu);
   std::map<std::string, Comparisons> programs;
   for (size_t row = 1; row < rows.size(); ++row) {
-    const std::vector<std::string> cells = cells_of(rows[row]);
+    const std::vector<std::string> cells = split(rows[row], '\t');
     programs[cells.at(0)].push_back({cells.at(0), cells.at(1), std::stod(cells.at(column))});
   }
   return programs;
